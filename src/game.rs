@@ -1,0 +1,89 @@
+//! The seam: what a game gives the harness, and what an engine gives.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+
+use crate::{Case, Setting};
+
+/// A card game whose play is fixed by a deck and a few settings. Implement it on a unit struct.
+pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+    /// Names the game in reports and findings, and names its folder of findings.
+    const NAME: &'static str;
+    /// What a case holds besides its cards, such as the number of piles. At most four.
+    const SETTINGS: &'static [Setting];
+    /// A full deck, in any order: at most 64 cards, with values from 1. No case holds more cards.
+    const STANDARD_DECK: &'static [u8];
+
+    /// How a game ends.
+    type Outcome: Clone + Debug + Display + Eq + Send + 'static;
+    /// What an engine may show after a move.
+    type State: State;
+
+    /// The plainly right engine that others are checked against.
+    fn oracle() -> impl Engine<Self>;
+
+    /// The word that reports count an outcome under, such as `"win"`.
+    fn outcome_kind(outcome: &Self::Outcome) -> &'static str;
+
+    /// The highest legal card under these settings.
+    fn highest_card(_settings: &[u8]) -> u8 {
+        Self::STANDARD_DECK.iter().copied().max().unwrap_or(1)
+    }
+}
+
+/// What can be seen of a game after one move.
+pub trait State: Clone + Eq + Send + 'static {
+    /// Places the move in the game: later moves have higher numbers. Two engines' states are
+    /// compared where their moments are equal.
+    fn moment(&self) -> u64;
+
+    /// The move in words, such as `deal 12`.
+    fn title(&self) -> String;
+
+    /// The state as labelled rows of space-separated cards or numbers.
+    fn rows(&self) -> Vec<(String, String)>;
+
+    /// Whose state this is, if each shows one player only. A report's last agreed state is the
+    /// same player's.
+    fn player(&self) -> usize {
+        0
+    }
+}
+
+/// Plays a game. Any `Fn(&Case<G>) -> G::Outcome` is an engine that gives only outcomes.
+pub trait Engine<G: Game>: Send + Sync + 'static {
+    /// Plays one case to its end.
+    fn play(&self, case: &Case<G>) -> G::Outcome;
+
+    /// Plays one case and shows states on the way, which gets the engine lockstep comparison.
+    /// It may skip moves, show them in any order, and play on past the end to confirm a cycle.
+    fn play_showing(&self, case: &Case<G>, _show: &mut dyn FnMut(&G::State)) -> G::Outcome {
+        self.play(case)
+    }
+
+    /// Plays many cases and gives their outcomes in the same order.
+    fn play_batch(&self, cases: &[Case<G>]) -> Vec<G::Outcome> {
+        cases.iter().map(|case| self.play(case)).collect()
+    }
+
+    /// Whether the engine is meant to handle this case. Cases it declines are never given to it,
+    /// so an engine for full-size games only returns [`Case::is_standard`].
+    fn plays(&self, _case: &Case<G>) -> bool {
+        true
+    }
+
+    /// Heads the engine's column in reports.
+    fn name(&self) -> String {
+        "engine".to_owned()
+    }
+}
+
+impl<G, F> Engine<G> for F
+where
+    G: Game,
+    F: Fn(&Case<G>) -> G::Outcome + Send + Sync + 'static,
+{
+    fn play(&self, case: &Case<G>) -> G::Outcome {
+        self(case)
+    }
+}

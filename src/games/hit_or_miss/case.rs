@@ -1,0 +1,148 @@
+//! The case, outcome and observed state: all that the two engines share.
+
+use std::borrow::Borrow;
+use std::fmt;
+
+use arrayvec::ArrayVec;
+
+use super::HitOrMiss;
+use crate::case::{MAX_CARDS, spaced};
+
+pub(super) const MAX_PLAYERS: usize = 10;
+
+/// 1 to 52 cards of 1 to 13 ranks, 1 to 10 players, and a rule for giving up.
+pub type Case = crate::Case<HitOrMiss>;
+
+/// When a game is called unwinnable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GiveUp {
+    /// Only when it truly never ends.
+    Exact,
+    /// When a player has made more than `ranks * cards in hand` moves since their last hit. This
+    /// is the published program's rule, and it gives up on some winnable games.
+    Stall,
+}
+
+impl Case {
+    /// The number of players.
+    pub fn players(&self) -> usize {
+        usize::from(self.settings()[0])
+    }
+
+    /// The highest card, after which a count wraps to 1.
+    pub fn ranks(&self) -> u8 {
+        self.settings()[1]
+    }
+
+    /// The rule for giving up.
+    pub fn give_up(&self) -> GiveUp {
+        if self.settings()[2] == 0 { GiveUp::Exact } else { GiveUp::Stall }
+    }
+
+    /// The same game under another rule.
+    pub fn with_give_up(self, rule: GiveUp) -> Self {
+        self.with_setting(2, rule as u8)
+    }
+}
+
+/// How a game ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Outcome {
+    last_cards: [u8; MAX_PLAYERS],
+    winners: Option<u8>,
+}
+
+impl Outcome {
+    /// The game never ends, or the stall rule gave up on it.
+    pub const UNWINNABLE: Self = Self { last_cards: [0; MAX_PLAYERS], winners: None };
+
+    /// A won game, with the last card that each player got rid of.
+    ///
+    /// # Panics
+    /// On more than 10 cards.
+    #[inline]
+    pub fn win(last_cards: &[u8]) -> Self {
+        let mut outcome = Self { winners: Some(last_cards.len() as u8), ..Self::UNWINNABLE };
+        outcome.last_cards[..last_cards.len()].copy_from_slice(last_cards);
+        outcome
+    }
+
+    /// The last card that each player got rid of, if the game is won.
+    pub fn last_cards(&self) -> Option<&[u8]> {
+        self.winners.map(|count| &self.last_cards[..usize::from(count)])
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.last_cards().map_or("unwinnable".to_owned(), spaced))
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// One player just after their turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(super) round: u64,
+    pub(super) player: u8,
+    pub(super) hit: Option<u8>,
+    pub(super) count: u8,
+    pub(super) hand: ArrayVec<u8, MAX_CARDS>,
+}
+
+impl State {
+    /// The player at index `player` (from 0) just after their turn in `round` (from 1): the card
+    /// they got rid of, if any, the count they will say next, and their hand, top card first.
+    /// Players move in order, so the hand includes a card passed on earlier in the same round.
+    ///
+    /// # Panics
+    /// On more than 64 cards.
+    #[inline]
+    pub fn new(
+        round: u64,
+        player: usize,
+        hit: Option<u8>,
+        count: u8,
+        hand: impl IntoIterator<Item: Borrow<u8>>,
+    ) -> Self {
+        let hand = hand.into_iter().map(|card| *card.borrow()).collect();
+        Self { round, player: player as u8, hit, count, hand }
+    }
+
+    /// The card that the player got rid of on this turn.
+    pub fn hit(&self) -> Option<u8> {
+        self.hit
+    }
+
+    /// The player's hand, top card first.
+    pub fn hand(&self) -> &[u8] {
+        &self.hand
+    }
+}
+
+impl crate::State for State {
+    fn moment(&self) -> u64 {
+        self.round << 8 | u64::from(self.player)
+    }
+
+    fn title(&self) -> String {
+        format!("round {}, player {}", self.round, self.player() + 1)
+    }
+
+    fn rows(&self) -> Vec<(String, String)> {
+        vec![
+            ("hit".to_owned(), spaced(self.hit.as_slice())),
+            ("next count".to_owned(), self.count.to_string()),
+            ("hand".to_owned(), spaced(&self.hand)),
+        ]
+    }
+
+    fn player(&self) -> usize {
+        usize::from(self.player)
+    }
+}

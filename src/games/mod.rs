@@ -1,0 +1,7 @@
+//! The games that come with twindeck, each with a naive and a fast engine.
+
+pub mod hit_or_miss;
+pub mod ten_twenty_thirty;
+
+pub use hit_or_miss::HitOrMiss;
+pub use ten_twenty_thirty::TenTwentyThirty;

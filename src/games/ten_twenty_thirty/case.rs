@@ -1,0 +1,127 @@
+//! The case, outcome and observed state: all that the two engines share.
+
+use std::borrow::Borrow;
+use std::fmt;
+
+use super::TenTwentyThirty;
+use crate::case::{MAX_CARDS, spaced};
+
+/// 1 to 52 cards of values 1 to 10, and 1 to 7 piles.
+pub type Case = crate::Case<TenTwentyThirty>;
+
+impl Case {
+    /// The number of piles at the start.
+    pub fn piles(&self) -> usize {
+        usize::from(self.settings()[0])
+    }
+}
+
+/// How a game ends, with the number of deals made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// No pile is left.
+    Win(u64),
+    /// The deck is empty.
+    Loss(u64),
+    /// A state has come round for the first time.
+    Draw(u64),
+}
+
+impl Outcome {
+    /// The number of deals made.
+    pub fn deals(self) -> u64 {
+        let (Self::Win(deals) | Self::Loss(deals) | Self::Draw(deals)) = self;
+        deals
+    }
+
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Win(_) => "Win : ",
+            Self::Loss(_) => "Loss: ",
+            Self::Draw(_) => "Draw: ",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.label(), self.deals())
+    }
+}
+
+/// The table after a deal and all its pick-ups.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(super) deal: u64,
+    /// The deck, then each pile, then zeros.
+    pub(super) cards: [u8; MAX_CARDS],
+    /// Where the deck and each pile end in `cards`, then zeros.
+    pub(super) ends: [u8; 8],
+    pub(super) pile_count: u8,
+    pub(super) next_pile: u8,
+}
+
+impl State {
+    /// The table after deal number `deal`, counted from 1: the deck top first, and the piles that
+    /// remain, left to right, each earliest card first. `next_pile` is the index among those of
+    /// the pile that gets the next card, or 0 if none remains.
+    ///
+    /// # Panics
+    /// On more than 7 piles or 64 cards.
+    #[inline]
+    pub fn new(
+        deal: u64,
+        deck: impl IntoIterator<Item: Borrow<u8>>,
+        piles: impl IntoIterator<Item: IntoIterator<Item: Borrow<u8>>>,
+        next_pile: usize,
+    ) -> Self {
+        fn append(all: &mut [u8], end: u8, cards: impl IntoIterator<Item: Borrow<u8>>) -> u8 {
+            cards.into_iter().fold(usize::from(end), |end, card| {
+                all[end] = *card.borrow();
+                end + 1
+            }) as u8
+        }
+        let (mut cards, mut ends, mut count) = ([0; MAX_CARDS], [0; 8], 0);
+        ends[0] = append(&mut cards, 0, deck);
+        for pile in piles {
+            ends[count + 1] = append(&mut cards, ends[count], pile);
+            count += 1;
+        }
+        Self { deal, cards, ends, pile_count: count as u8, next_pile: next_pile as u8 }
+    }
+
+    /// The deck, top card first.
+    pub fn deck(&self) -> &[u8] {
+        &self.cards[..usize::from(self.ends[0])]
+    }
+
+    /// The piles that remain, left to right.
+    pub fn piles(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        (0..usize::from(self.pile_count)).map(|index| self.pile(index))
+    }
+
+    pub(super) fn pile(&self, index: usize) -> &[u8] {
+        &self.cards[usize::from(self.ends[index])..usize::from(self.ends[index + 1])]
+    }
+}
+
+impl crate::State for State {
+    fn moment(&self) -> u64 {
+        self.deal
+    }
+
+    fn title(&self) -> String {
+        format!("deal {}", self.deal)
+    }
+
+    fn rows(&self) -> Vec<(String, String)> {
+        let mut rows = vec![("deck".to_owned(), spaced(self.deck()))];
+        rows.extend(
+            self.piles().zip(1..).map(|(pile, number)| (format!("pile {number}"), spaced(pile))),
+        );
+        if self.pile_count > 0 || self.next_pile > 0 {
+            rows.push(("next pile".to_owned(), (u32::from(self.next_pile) + 1).to_string()));
+        }
+        rows
+    }
+}
