@@ -8,6 +8,10 @@ use std::fmt;
 pub enum Simd {
     /// Code that builds and runs anywhere.
     Portable,
+    /// x86-64 with AVX2.
+    Avx2,
+    /// x86-64 with AVX-512.
+    Avx512,
 }
 
 impl Simd {
@@ -19,6 +23,10 @@ impl Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("portable")
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
     }
 }

@@ -1,9 +1,11 @@
 //! Hit or Miss (SOJ 1003). A case's settings are the players, the ranks and the give-up rule.
 
 mod case;
+mod fast;
 mod naive;
 
 pub use case::{Case, GiveUp, Outcome, State};
+pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::case::french_deck;

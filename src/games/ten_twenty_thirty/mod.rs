@@ -1,9 +1,11 @@
 //! 10-20-30 (UVa 246). A case's one setting is the number of piles.
 
 mod case;
+mod fast;
 mod naive;
 
 pub use case::{Case, Outcome, State};
+pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::case::french_deck;
