@@ -4,6 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 
+use arrayvec::ArrayVec;
+
 use crate::Game;
 
 pub(crate) const MAX_CARDS: usize = 64;
@@ -147,6 +149,18 @@ impl<G: Game> Case<G> {
         self.settings[index] = value;
         self
     }
+}
+
+impl<G> Case<G> {
+    /// Relabels the case, so that code which knows no game can hold it and hand it back.
+    pub(crate) fn cast<H>(self) -> Case<H> {
+        Case { cards: self.cards, settings: self.settings, len: self.len, game: PhantomData }
+    }
+}
+
+/// The lowest standard value of each setting.
+pub(crate) fn standard_settings<G: Game>() -> ArrayVec<u8, MAX_SETTINGS> {
+    G::SETTINGS.iter().map(|setting| *setting.standard.start()).collect()
 }
 
 impl<G: Game> fmt::Display for Case<G> {

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use crate::{Case, Setting};
+use crate::{Case, Measures, Setting};
 
 /// A card game whose play is fixed by a deck and a few settings. Implement it on a unit struct.
 pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
@@ -13,6 +13,13 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     const SETTINGS: &'static [Setting];
     /// A full deck, in any order: at most 64 cards, with values from 1. No case holds more cards.
     const STANDARD_DECK: &'static [u8];
+
+    /// The words that [`Game::outcome_kind`] gives.
+    const OUTCOME_KINDS: &'static [&'static str];
+    /// Rare games that every check starts from, as [`hunt`](crate::hunt) writes them.
+    const HARD_SUITE: &'static str = "";
+    /// The measures that matter most. Hunts spend more on them, and reports name them.
+    const HEADLINE_MEASURES: &'static [&'static str] = &[];
 
     /// How a game ends.
     type Outcome: Clone + Debug + Display + Eq + Send + 'static;
@@ -28,6 +35,40 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// The highest legal card under these settings.
     fn highest_card(_settings: &[u8]) -> u8 {
         Self::STANDARD_DECK.iter().copied().max().unwrap_or(1)
+    }
+
+    /// Describes a play by named numbers, which searches push to both extremes. The first is the
+    /// game's length. `states` are those that the oracle or the scout showed, and both must give
+    /// the same measures.
+    fn measure(
+        _case: &Case<Self>,
+        _outcome: &Self::Outcome,
+        states: &[Self::State],
+        measures: &mut Measures,
+    ) {
+        measures.put("moves", states.len() as u64);
+    }
+
+    /// The quickest engine that shows states, for searching.
+    fn scout() -> impl Engine<Self> {
+        Self::oracle()
+    }
+
+    /// How rare a game looks from its outcome alone, higher being rarer. With it, searches filter
+    /// shuffles at the full speed of [`Engine::play_batch`].
+    fn promise(_outcome: &Self::Outcome) -> Option<u64> {
+        None
+    }
+
+    /// Tries to build an unusual standard case by reasoning, as a starting point for searches.
+    fn build_case(_seed: u64) -> Option<Case<Self>> {
+        None
+    }
+
+    /// A judge's input and answer files for these cases, saved beside a finding.
+    #[doc(hidden)]
+    fn judge_files(_cases: &[Case<Self>]) -> Option<[Vec<u8>; 2]> {
+        None
     }
 }
 

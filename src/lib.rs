@@ -1,10 +1,45 @@
-//! Differential testing for card-game engines.
+//! Differential testing for card-game engines: is the fast version still right, and if not, where
+//! exactly?
+//!
+//! Check an engine for one of the [`games`] in one call. It is played against the game's oracle on
+//! a suite of rare games and on fresh ones, and a difference is shrunk to a small case.
+//!
+//! ```no_run
+//! use twindeck::games::ten_twenty_thirty::{Case, Outcome};
+//! # fn my_solution(_: &[u8], _: usize) -> Outcome { Outcome::Loss(52) }
+//!
+//! twindeck::check(|case: &Case| -> Outcome { my_solution(case.cards(), case.piles()) });
+//! ```
+//!
+//! - [`Engine`] is what you implement to show states as well, which finds the first wrong move.
+//! - [`Check`] compares any two engines, with your own seed and budget.
+//! - [`fuzz`] does the same from a cargo-fuzz target.
+//! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
+
+// Without the command line, the parts that only it calls are left unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod case;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+pub mod fuzz;
 mod game;
 pub mod games;
+mod harness;
+mod judge;
+mod measure;
+#[cfg(all(feature = "cli", unix))]
+mod program;
+mod report;
+mod search;
 mod simd;
+mod text;
 
 pub use case::{Case, IllegalCase, Setting};
 pub use game::{Engine, Game, State};
+pub use harness::check::{Check, CheckError, check};
+pub use measure::Measures;
+pub use report::Report;
+pub use search::hunt::hunt;
 pub use simd::Simd;

@@ -1,15 +1,19 @@
 //! Hit or Miss (SOJ 1003). A case's settings are the players, the ranks and the give-up rule.
 
+mod backwards;
 mod case;
 mod fast;
+mod format;
+mod measures;
 mod naive;
+mod trace;
 
 pub use case::{Case, GiveUp, Outcome, State};
 pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::case::french_deck;
-use crate::{Engine, Game, Setting};
+use crate::{Engine, Game, Measures, Setting};
 
 /// The game Hit or Miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +27,9 @@ impl Game for HitOrMiss {
         Setting::rule("give-up", &["exact", "stall"]),
     ];
     const STANDARD_DECK: &'static [u8] = &french_deck(13);
+    const OUTCOME_KINDS: &'static [&'static str] = &["win", "unwinnable"];
+    const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
+    const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
 
     type Outcome = Outcome;
     type State = State;
@@ -37,5 +44,23 @@ impl Game for HitOrMiss {
 
     fn highest_card(settings: &[u8]) -> u8 {
         settings[1]
+    }
+
+    fn measure(case: &Case, outcome: &Outcome, states: &[State], measures: &mut Measures) {
+        measures::measure(case, outcome, states, measures);
+    }
+
+    fn scout() -> impl Engine<Self> {
+        Fast::default()
+    }
+
+    fn build_case(seed: u64) -> Option<Case> {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        // A build can run out of the cards it needs near the top of the deck.
+        (0..20).find_map(|_| backwards::build(&mut rng))
+    }
+
+    fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {
+        crate::judge::files(cases)
     }
 }

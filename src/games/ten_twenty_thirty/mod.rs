@@ -1,15 +1,20 @@
 //! 10-20-30 (UVa 246). A case's one setting is the number of piles.
 
 mod case;
+mod deals;
 mod fast;
+mod format;
+mod measures;
 mod naive;
+mod near_repeats;
+mod trace;
 
 pub use case::{Case, Outcome, State};
 pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::case::french_deck;
-use crate::{Engine, Game, Setting};
+use crate::{Engine, Game, Measures, Setting};
 
 /// The game 10-20-30.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +24,9 @@ impl Game for TenTwentyThirty {
     const NAME: &'static str = "10-20-30";
     const SETTINGS: &'static [Setting] = &[Setting::size("piles", 1..=7, 7..=7)];
     const STANDARD_DECK: &'static [u8] = &french_deck(10);
+    const OUTCOME_KINDS: &'static [&'static str] = &["win", "loss", "draw"];
+    const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
+    const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
 
     type Outcome = Outcome;
     type State = State;
@@ -33,5 +41,26 @@ impl Game for TenTwentyThirty {
             Outcome::Loss(_) => "loss",
             Outcome::Draw(_) => "draw",
         }
+    }
+
+    fn measure(case: &Case, outcome: &Outcome, states: &[State], measures: &mut Measures) {
+        measures::measure(case, *outcome, states, measures);
+    }
+
+    fn scout() -> impl Engine<Self> {
+        Fast::default()
+    }
+
+    fn promise(outcome: &Outcome) -> Option<u64> {
+        // Wins and draws are rare to begin with, so a shorter one is as unusual as a long loss.
+        Some(match *outcome {
+            Outcome::Loss(deals) => deals,
+            Outcome::Win(deals) => deals + 250,
+            Outcome::Draw(deals) => deals + 400,
+        })
+    }
+
+    fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {
+        crate::judge::files(cases)
     }
 }

@@ -1,0 +1,65 @@
+//! Numbers every deck of a small game.
+
+use super::stream::Block;
+use crate::report::Shard;
+use crate::{Case, Game};
+
+const BLOCK: u128 = 1024;
+
+/// A set of decks, in dictionary order.
+#[derive(Clone, Copy)]
+pub(crate) enum Decks {
+    /// Every sequence of `cards` values from 1 to `values`.
+    Sequences { values: u8, cards: u8 },
+    /// Every distinct ordering of `suits` copies of each of `ranks` values.
+    Orderings { ranks: u8, suits: u8 },
+}
+
+impl Decks {
+    /// `None` if there are too many even to count.
+    pub fn count(self) -> Option<u128> {
+        match self {
+            Self::Sequences { values, cards } => u128::from(values).checked_pow(cards.into()),
+            Self::Orderings { ranks, suits } => {
+                let mut placed = (1..=u128::from(ranks) * u128::from(suits))
+                    .zip((1..=u128::from(suits)).cycle());
+                placed.try_fold(1u128, |count, (total, copies)| {
+                    Some(count.checked_mul(total)? / copies)
+                })
+            }
+        }
+    }
+
+    /// The deck numbered `index` of `count`.
+    fn deck(self, mut index: u64, mut count: u64) -> Vec<u8> {
+        let (length, mut stock) = match self {
+            Self::Sequences { values, cards } => (cards, vec![None; values.into()]),
+            Self::Orderings { ranks, suits } => {
+                (ranks * suits, vec![Some(u64::from(suits)); ranks.into()])
+            }
+        };
+        let values = stock.len() as u64;
+        let mut deck = Vec::with_capacity(length.into());
+        for left in (1..=u64::from(length)).rev() {
+            for (copies, value) in stock.iter_mut().zip(1..) {
+                let starting_with_it =
+                    copies.map_or(count / values, |copies| count * copies / left);
+                if index < starting_with_it {
+                    (count, *copies) = (starting_with_it, copies.map(|copies| copies - 1));
+                    deck.push(value);
+                    break;
+                }
+                index -= starting_with_it;
+            }
+        }
+        deck
+    }
+
+    /// A shard's `nth` block. The settings must suit the decks, and their count be far below 2^64.
+    pub fn block<G: Game>(self, settings: &[u8], shard: Shard, nth: u64) -> Option<Block<G>> {
+        let (count, start) = (self.count()?, u128::from(shard.pick(nth)) * BLOCK);
+        let case = |index: u128| Case::trusted(settings, &self.deck(index as u64, count as u64));
+        let cases = (start..count.min(start + BLOCK)).map(case).collect();
+        (start < count).then_some(Block { source: "every deck", cases, saved_as: None })
+    }
+}

@@ -1,0 +1,223 @@
+//! Turns tokens into cases, one at a time, and says exactly what is wrong when it cannot.
+
+use std::io::Read;
+use std::marker::PhantomData;
+
+use super::Judged;
+use super::lexer::{Cause, Lexer, Token};
+use crate::Case;
+use crate::case::standard_settings;
+use crate::text::counted;
+
+/// The line, the case and the cause, then the line itself and any hints.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct InputError(String);
+
+/// The cases of a judge input. It ends after the first error.
+pub(crate) struct Reader<'a, G> {
+    lexer: Lexer<'a>,
+    strict: bool,
+    /// Things forgiven that the user should know of.
+    pub notes: Vec<String>,
+    announced: Option<u64>,
+    complete: u64,
+    finished: bool,
+    /// The number and line of the first deck that had more after it on its last line.
+    first_mid_line: Option<(u64, u64)>,
+    cut_short: bool,
+    /// Clues to an input meant for the other game.
+    first_token_alone: bool,
+    highest_value: u64,
+    game: PhantomData<G>,
+}
+
+impl<'a, G: Judged> Reader<'a, G> {
+    /// With `strict`, only standard decks in the judge's own layout are taken.
+    pub fn new(stream: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
+        let lexer = Lexer::new(stream, strict).map_err(|error| InputError(Cause::from(error).0))?;
+        let mut reader = Self {
+            lexer,
+            strict,
+            notes: Vec::new(),
+            announced: None,
+            complete: 0,
+            finished: false,
+            first_mid_line: None,
+            cut_short: false,
+            first_token_alone: true,
+            highest_value: 0,
+            game: PhantomData,
+        };
+        reader.read_head().map_err(|cause| reader.explain(cause))?;
+        Ok(reader)
+    }
+
+    /// Whether the next case may have to wait for the stream.
+    pub fn is_drained(&self) -> bool {
+        self.lexer.is_drained()
+    }
+
+    fn read_head(&mut self) -> Result<(), Cause> {
+        self.notes = self.lexer.skip_titles()?;
+        if G::COUNTED {
+            match self.lexer.token()? {
+                Some(Token::Number(count)) => self.announced = Some(count),
+                Some(Token::Face(_)) => {
+                    return Err(Cause("the number of cases must come first".to_owned()));
+                }
+                None => return Err(Cause("the input is empty".to_owned())),
+            }
+        }
+        Ok(())
+    }
+
+    fn read_case(&mut self) -> Result<Option<Case<G>>, Cause> {
+        if self.announced == Some(self.complete) {
+            let announced = counted(self.complete, "case");
+            return self
+                .expect_end(format!("the case count says {announced}, but more data follows"));
+        }
+        let wanted = G::WRITTEN_SETTINGS + G::STANDARD_DECK.len();
+        let case = match self.lexer.plain_lines(wanted, assemble) {
+            Some(case) => case,
+            None => match self.read_tokens(wanted)? {
+                Some(case) => case,
+                None => return Ok(None),
+            },
+        };
+        if self.strict && !case.is_standard() {
+            let copies =
+                |cards: &[u8], value: u8| cards.iter().filter(|&&card| card == value).count();
+            let surplus =
+                |&value: &u8| copies(case.cards(), value) > copies(G::STANDARD_DECK, value);
+            let value = case.cards().iter().copied().find(surplus).unwrap_or_default();
+            let (has, should) = (copies(case.cards(), value), copies(G::STANDARD_DECK, value));
+            return Err(Cause(format!(
+                "not a standard deck: {has} cards of value {value}, not {should}"
+            )));
+        }
+        self.complete += 1;
+        Ok(Some(case))
+    }
+
+    fn read_tokens(&mut self, wanted: usize) -> Result<Option<Case<G>>, Cause> {
+        let highest = G::highest_card(&standard_settings::<G>());
+        let mut values = Vec::with_capacity(wanted);
+        while values.len() < wanted {
+            let previous_line = self.lexer.token_line;
+            let token = self.lexer.token()?;
+            let same_line = token.is_some() && self.lexer.token_line == previous_line;
+            if self.complete == 0 && values.len() + usize::from(G::COUNTED) == 1 {
+                self.first_token_alone = !same_line;
+            } else if self.complete > 0 && values.is_empty() && same_line {
+                self.first_mid_line.get_or_insert((self.complete, previous_line));
+            }
+            let setting = G::SETTINGS[..G::WRITTEN_SETTINGS].get(values.len());
+            let number = match token {
+                None if values.is_empty() => return self.end_between_cases(),
+                Some(Token::Number(0)) if !G::COUNTED && values.is_empty() => {
+                    return self.expect_end("data follows the final 0".to_owned());
+                }
+                None => return Err(self.short_deck(values.len(), "the end of the input")),
+                Some(Token::Number(0)) if !G::COUNTED => {
+                    return Err(self.short_deck(values.len(), "a 0"));
+                }
+                Some(Token::Number(number)) => number,
+                Some(Token::Face(rank)) if setting.is_none() => rank.min(highest).into(),
+                Some(Token::Face(_)) => {
+                    return Err(Cause("a card stands where the players should".to_owned()));
+                }
+            };
+            self.highest_value = self.highest_value.max(number);
+            let (name, range) =
+                setting.map_or(("a card", 1..=highest), |s| (s.name, s.standard.clone()));
+            let (low, high) = (range.start(), range.end());
+            let cause = || Cause(format!("{name} must be {low} to {high}, not {number}"));
+            values.push(
+                u8::try_from(number)
+                    .ok()
+                    .filter(|value| range.contains(value))
+                    .ok_or_else(cause)?,
+            );
+        }
+        Ok(assemble(&values))
+    }
+
+    fn short_deck(&mut self, values: usize, ending: &str) -> Cause {
+        self.cut_short = true;
+        let (cards, full) = (values - G::WRITTEN_SETTINGS, G::STANDARD_DECK.len());
+        let missing = counted((full - cards) as u64, "card");
+        Cause(format!("the deck is {missing} short: {ending} comes after {cards} of {full}"))
+    }
+
+    fn end_between_cases(&mut self) -> Result<Option<Case<G>>, Cause> {
+        Err(Cause(match self.announced {
+            Some(count) => {
+                format!(
+                    "the case count says {}, but the input ends after {}",
+                    counted(count, "case"),
+                    self.complete
+                )
+            }
+            None if self.complete == 0 => "the input is empty".to_owned(),
+            None if self.strict => "the final 0 is missing".to_owned(),
+            None => return Ok(None),
+        }))
+    }
+
+    fn expect_end(&mut self, cause: String) -> Result<Option<Case<G>>, Cause> {
+        match self.lexer.token() {
+            Ok(None) => Ok(None),
+            Ok(Some(_)) => Err(Cause(cause)),
+            Err(Cause(detail)) => Err(Cause(format!("after the last case: {detail}"))),
+        }
+    }
+
+    fn explain(&self, Cause(cause): Cause) -> InputError {
+        let line = self.lexer.token_line;
+        if line == 0 {
+            return InputError(format!("line 1: {cause}"));
+        }
+        let mut text =
+            format!("line {line}, case {}: {cause}\n{}", self.complete + 1, self.lexer.quote());
+        if let Some((deck, line)) = self.first_mid_line {
+            text += &format!(
+                "\nnote: earlier answers may be shifted by a missing or extra card: \
+                 deck {deck} is the first that ended mid-line, on line {line}"
+            );
+        } else if self.cut_short && self.complete > 0 {
+            text += "\nnote: if a card is missing further up, earlier answers may be shifted";
+        }
+        match (G::COUNTED, self.first_token_alone, self.highest_value) {
+            (false, true, 11..=13) => text += "\nnote: this looks like an input for hit-or-miss",
+            (true, false, 1..=10) => text += "\nnote: this looks like an input for 10-20-30",
+            _ => {}
+        }
+        InputError(text)
+    }
+}
+
+/// Makes a case from its written settings and cards, if all are in range.
+fn assemble<G: Judged>(values: &[u8]) -> Option<Case<G>> {
+    let (written, cards) = values.split_at(G::WRITTEN_SETTINGS);
+    let mut settings = standard_settings::<G>();
+    settings[..written.len()].copy_from_slice(written);
+    let in_range =
+        G::SETTINGS.iter().zip(written).all(|(setting, value)| setting.standard.contains(value))
+            && cards.iter().copied().max() <= Some(G::highest_card(&settings));
+    in_range.then(|| Case::trusted(&settings, cards))
+}
+
+impl<G: Judged> Iterator for Reader<'_, G> {
+    type Item = Result<Case<G>, InputError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.finished {
+            return None;
+        }
+        let case = self.read_case().map_err(|cause| self.explain(cause)).transpose();
+        self.finished = !matches!(case, Some(Ok(_)));
+        case
+    }
+}

@@ -1,0 +1,153 @@
+//! Makes and changes decks at random.
+
+use fastrand::Rng;
+
+use crate::case::standard_settings;
+use crate::{Case, Game};
+
+/// An independent generator for each numbered piece of a seeded run.
+pub(crate) fn rng_for(seed: u64, piece: u64) -> Rng {
+    Rng::with_seed(Rng::with_seed(Rng::with_seed(seed).u64(..).wrapping_add(piece)).u64(..))
+}
+
+/// The standard deck as the game lists it, at random standard sizes.
+fn unshuffled<G: Game>(rng: &mut Rng) -> Case<G> {
+    let mut settings = standard_settings::<G>();
+    for (value, setting) in settings.iter_mut().zip(G::SETTINGS) {
+        *value = rng.u8(setting.standard.clone());
+    }
+    Case::trusted(&settings, G::STANDARD_DECK)
+}
+
+/// A uniform standard deck.
+pub(crate) fn shuffled<G: Game>(rng: &mut Rng) -> Case<G> {
+    let mut case = unshuffled(rng);
+    shuffle(rng, case.cards_mut());
+    case
+}
+
+/// Fisher-Yates, taking four positions from each random number as digits of a fraction. The bias
+/// is below one in 2^40.
+pub(crate) fn shuffle(rng: &mut Rng, cards: &mut [u8]) {
+    let mut fraction = 0;
+    for (step, last) in (1..cards.len()).rev().enumerate() {
+        if step % 4 == 0 {
+            fraction = rng.u64(..);
+        }
+        let product = u128::from(fraction) * (last as u128 + 1);
+        fraction = product as u64;
+        cards.swap(last, (product >> 64) as usize);
+    }
+}
+
+/// A sorted, cyclic or strided standard deck, slightly disturbed.
+pub(crate) fn patterned<G: Game>(rng: &mut Rng) -> Case<G> {
+    let mut case = unshuffled(rng);
+    let cards = case.cards_mut();
+    let length = cards.len();
+    match rng.u8(..4) {
+        0 => cards.sort_unstable(),
+        1 => {
+            // Some other order of the values, in which equal cards lie together.
+            let salt = rng.u64(..);
+            cards.sort_by_key(|&card| rng_for(salt, card.into()).u32(..));
+        }
+        _ => {}
+    }
+    if rng.bool() {
+        // Deals the deck into heaps and stacks them.
+        let heaps = rng.usize(1..=length.min(14));
+        let dealt: Vec<u8> =
+            (0..heaps).flat_map(|heap| cards[heap..].iter().step_by(heaps).copied()).collect();
+        cards.copy_from_slice(&dealt);
+    }
+    if rng.u8(..4) == 0 {
+        cards.reverse();
+    }
+    if rng.bool() {
+        cards.rotate_left(rng.usize(..length));
+    }
+    (0..rng.u8(..4)).fold(case, |case, _| mutated(rng, case))
+}
+
+/// A standard case, changed a little.
+pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
+    let cards = case.cards_mut();
+    let (one, other) = (rng.usize(..cards.len()), rng.usize(..cards.len()));
+    let (low, high) = (one.min(other), one.max(other));
+    let near = cards.len().min(one + rng.usize(2..6));
+    match rng.u8(..20) {
+        0 => cards[low..=high].rotate_left(1),
+        1 => cards[low..=high].rotate_right(1),
+        2 => shuffle(rng, &mut cards[one..near]),
+        // A deck's top decides the early play, so this keeps the opening and redraws the rest.
+        3 => shuffle(rng, &mut cards[high..]),
+        4 | 5 => {
+            cards.swap(one, other);
+            cards.swap(other, rng.usize(..cards.len()));
+        }
+        6 if G::SETTINGS.iter().any(|setting| setting.standard.len() > 1) => {
+            return Case::trusted(unshuffled::<G>(rng).settings(), cards);
+        }
+        _ => cards.swap(one, other),
+    }
+    case
+}
+
+/// Any legal case of `length` cards, most often of few values. With `within`, the sizes are no
+/// larger than its, and the rules are its.
+pub(crate) fn odd_case<G: Game>(rng: &mut Rng, length: usize, within: Option<&Case<G>>) -> Case<G> {
+    let mut settings = standard_settings::<G>();
+    let full_size = within.is_none() && length == G::STANDARD_DECK.len() && rng.bool();
+    for (index, (value, setting)) in settings.iter_mut().zip(G::SETTINGS).enumerate() {
+        let (low, high) = (
+            *setting.legal.start(),
+            within.map_or(*setting.legal.end(), |case| case.settings()[index]),
+        );
+        *value = match within {
+            _ if setting.is_rule() => within.map_or(0, |_| high),
+            None if full_size => rng.u8(setting.standard.clone()),
+            None => rng.u8(low..=high),
+            // Few cards make a game only at small sizes.
+            Some(_) => rng.u8(low..=high).min(rng.u8(low..=high)).min(rng.u8(low..=high)),
+        };
+    }
+    let highest = G::highest_card(&settings);
+    let kinds = if rng.bool() { rng.usize(1..=4) } else { length };
+    let values: Vec<u8> = (0..kinds).map(|_| rng.u8(1..=highest)).collect();
+    let cards: Vec<u8> = (0..length).map(|_| values[rng.usize(..kinds)]).collect();
+    Case::trusted(&settings, &cards)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::{HitOrMiss, TenTwentyThirty};
+
+    #[test]
+    fn every_order_is_equally_likely() {
+        let (mut rng, mut counts) = (rng_for(1, 2), std::collections::HashMap::new());
+        for _ in 0..720_000 {
+            let mut cards = [1, 2, 3, 4, 5, 6];
+            shuffle(&mut rng, &mut cards);
+            *counts.entry(cards).or_insert(0) += 1;
+        }
+        assert_eq!(counts.len(), 720);
+        assert!(counts.values().all(|count| (850..1150).contains(count)));
+    }
+
+    #[test]
+    fn patterns_and_mutations_stay_standard_and_odd_cases_legal() {
+        fn check<G: Game>() {
+            let rng = &mut rng_for(3, 4);
+            for length in (1..=52).cycle().take(3000) {
+                let case = patterned::<G>(rng);
+                assert!(case.is_standard() && mutated(rng, case).is_standard(), "{case}");
+                let odd = odd_case::<G>(rng, length, None);
+                assert_eq!(Case::new(odd.settings(), odd.cards()), Ok(odd));
+            }
+        }
+        check::<TenTwentyThirty>();
+        check::<HitOrMiss>();
+    }
+}

@@ -1,0 +1,51 @@
+//! Fresh rare games for a run, at a cost near that of checking them.
+
+use fastrand::Rng;
+
+use super::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
+use super::suite::Entry;
+use crate::{Case, Game};
+
+/// Shuffles played for each one kept.
+const SAMPLED_PER_CASE: usize = 128;
+const CLIMB_STEPS: u64 = 48;
+const KEPT_PER_CLIMB: usize = 16;
+
+/// The most promising of many shuffles; or built and patterned decks, if the game cannot tell.
+pub(crate) fn filtered<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
+    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+    while cases.len() < count {
+        match probe.sample(rng, None, SAMPLE_BATCH, SAMPLE_BATCH / SAMPLED_PER_CASE) {
+            Some(best) => cases.extend(best),
+            None => cases.resize_with(count, || fresh_start(rng)),
+        }
+    }
+    cases
+}
+
+/// The best neighbours of hard cases, each by the measure that made it hard.
+pub(crate) fn searched<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
+    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+    while cases.len() < count {
+        let entry = rng.choice(suite).filter(|_| rng.u8(..4) > 0);
+        let start = entry.map_or_else(|| fresh_start(rng), |entry| entry.case);
+        let goal = probe.measure(&start).and_then(|measures| {
+            let any = || Some(Goal { key: rng.choice(&measures.values)?.0, lowest: false });
+            entry.and_then(|entry| entry.goal(measures)).or_else(any)
+        });
+        let mut visited = Vec::new();
+        match goal {
+            Some(goal) => probe.climb(rng, start, goal, CLIMB_STEPS, |case, _, score| {
+                if *case != start && visited.iter().all(|(_, seen)| seen != case) {
+                    visited.push((score, *case));
+                }
+            }),
+            None => visited.clear(),
+        }
+        visited.sort_by(|one, other| other.0.total_cmp(&one.0));
+        cases.append(&mut probe.mishaps);
+        cases.extend(visited.iter().take(KEPT_PER_CLIMB).map(|&(_, case)| case));
+        cases.extend(visited.is_empty().then_some(start));
+    }
+    cases
+}
