@@ -1,0 +1,109 @@
+//! The command line. Each command parses, calls the library and prints.
+
+/// Calls a function that is generic over the game, for the game named at run time.
+macro_rules! for_game {
+    ($game:expr, $function:ident($($argument:expr),*)) => {
+        match $game {
+            $crate::cli::options::GameName::TenTwentyThirty => $function::<$crate::games::TenTwentyThirty>($($argument),*),
+            $crate::cli::options::GameName::HitOrMiss => $function::<$crate::games::HitOrMiss>($($argument),*),
+        }
+    };
+}
+
+mod archive_file;
+mod exhaust;
+mod export;
+mod generate;
+mod hunt;
+mod input;
+mod merge;
+mod options;
+mod output;
+mod replay;
+mod solve;
+mod trace;
+mod verify;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::harness::guard;
+use crate::text::printable_lines;
+
+/// Differential fuzzing and verification for 10-20-30 (UVa 246) and Hit or Miss (SOJ 1003).
+#[derive(Parser)]
+#[command(
+    name = "twindeck",
+    version,
+    after_help = "\
+Examples:
+  twindeck verify                         check the fast engines against the naive ones
+  twindeck stress hit-or-miss mine.cpp    test your own solution
+  twindeck trace 10-20-30 decks.in        watch a game
+
+Exit status: 0 nothing found; 1 a difference or a failing program; 2 a wrong call, input or set-up"
+)]
+enum Command {
+    Verify(verify::Verify),
+    Solve(solve::Solve),
+    Gen(generate::Generate),
+    Trace(trace::Trace),
+    Replay(replay::Replay),
+    Exhaust(exhaust::Exhaust),
+    Hunt(hunt::HuntCommand),
+    Export(export::Export),
+    Merge(merge::Merge),
+    /// Print a script that completes twindeck's commands in a shell
+    #[command(after_help = "Example:\n  source <(twindeck completions bash)")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that ran properly ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Status {
+    Clean = 0,
+    Found = 1,
+    Interrupted = 130,
+}
+
+/// Runs the `twindeck` command. Not part of the library's API.
+pub fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Verify(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Gen(command) => command.run(),
+        Command::Trace(command) => command.run(),
+        Command::Replay(command) => command.run(),
+        Command::Exhaust(command) => command.run(),
+        Command::Hunt(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "twindeck", &mut script);
+            output::print(&script).map(|()| Status::Clean)
+        }
+    };
+    let code = match result {
+        Ok(status) => status as u8,
+        Err(error) if is_closed_pipe(&error) => 0,
+        Err(error) => {
+            output::say(&format!("error: {}", printable_lines(format!("{error:#}").as_bytes())));
+            2
+        }
+    };
+    if guard::is_dying() {
+        guard::exit_now();
+    }
+    ExitCode::from(code)
+}
+
+/// Whoever reads our output, such as `head`, has had enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

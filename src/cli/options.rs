@@ -1,0 +1,148 @@
+//! Arguments that several commands take.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::builder::TypedValueParser;
+use clap::{Args, ValueEnum};
+
+use super::output;
+use crate::harness::campaign::all_cores;
+use crate::harness::stream::Rules;
+use crate::judge::Judged;
+use crate::report::Shard;
+use crate::{Game, Simd, games};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum GameName {
+    /// Also uva246
+    #[value(name = games::TenTwentyThirty::NAME, alias = games::TenTwentyThirty::ALIAS)]
+    TenTwentyThirty,
+    /// Also soj1003
+    #[value(name = games::HitOrMiss::NAME, alias = games::HitOrMiss::ALIAS)]
+    HitOrMiss,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum GiveUp {
+    /// Unwinnable only if the game never ends
+    Exact,
+    /// The published program's rule, which gives up on some winnable games
+    Stall,
+}
+
+#[derive(Args)]
+pub(super) struct RuleOption {
+    /// When Hit or Miss is called unwinnable [default: exact; verify and exhaust play both]
+    #[arg(long, value_name = "RULE")]
+    pub give_up: Option<GiveUp>,
+}
+
+impl RuleOption {
+    pub fn or(&self, default: Rules) -> Rules {
+        self.give_up.map_or(default, |rule| Rules::Only(rule as u8))
+    }
+}
+
+#[derive(Args, Default)]
+pub(super) struct SimdOption {
+    /// Force the fast engines to portable, avx2 or avx512
+    #[arg(long, value_name = "LEVEL", env = "TWINDECK_SIMD", value_parser = simd_level)]
+    simd: Option<Simd>,
+}
+
+impl SimdOption {
+    /// The level asked for, or all that this CPU has, slowest first.
+    pub fn levels(&self) -> Vec<Simd> {
+        self.simd.map_or_else(Simd::available, |level| vec![level])
+    }
+}
+
+fn simd_level(name: &str) -> Result<Simd> {
+    let levels = Simd::available();
+    match levels.iter().find(|level| level.to_string() == name) {
+        Some(&level) => Ok(level),
+        None => bail!(
+            "this CPU has {}",
+            levels.iter().map(Simd::to_string).collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Budget {
+    /// Stop after this many cases, counted over all shards
+    #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
+    pub cases: Option<u64>,
+    /// Stop after this long, such as 30s or 5m [default: 10s; hunt 60s]
+    #[arg(long, value_parser = duration)]
+    pub time: Option<Duration>,
+    /// Choose the decks [default: drawn and printed]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+}
+
+impl Budget {
+    pub fn time_or(&self, seconds: u64) -> Option<Duration> {
+        self.cases.is_none().then(|| self.time.unwrap_or(Duration::from_secs(seconds)))
+    }
+
+    pub fn seed(&self, workers: &Workers) -> Result<u64> {
+        ensure!(
+            self.seed.is_some() || workers.shard().count == 1,
+            "--shard needs --seed, the same for every shard"
+        );
+        Ok(seed_or_drawn(self.seed))
+    }
+
+    /// The budget's part of [`Report::plan`](crate::Report).
+    pub fn plan(&self) -> String {
+        self.cases.map_or("timed".to_owned(), |cases| format!("{cases} cases"))
+    }
+}
+
+pub(super) fn seed_or_drawn(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        // Small enough to type, and for any JSON reader to hold exactly.
+        let seed = fastrand::u32(..).into();
+        output::say(&format!("seed {seed}"));
+        seed
+    })
+}
+
+#[derive(Args)]
+pub(super) struct Workers {
+    /// Use this many threads [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = job_count())]
+    jobs: Option<usize>,
+    /// Do only share I of N; `merge` combines the --json reports
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
+impl Workers {
+    pub fn jobs(&self) -> usize {
+        self.jobs.unwrap_or_else(all_cores)
+    }
+
+    pub fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+}
+
+pub(super) fn job_count() -> impl TypedValueParser<Value = usize> {
+    clap::value_parser!(u16).range(1..=1024).map(usize::from)
+}
+
+/// Such as `500ms` or `2m`. A bare number is seconds.
+pub(super) fn duration(text: &str) -> Result<Duration> {
+    let duration = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds)?,
+        Err(_) => humantime::parse_duration(text)?,
+    };
+    ensure!(
+        !duration.is_zero() && duration.as_secs() < 1 << 30,
+        "it must be above zero and below 30 years"
+    );
+    Ok(duration)
+}

@@ -1,0 +1,136 @@
+//! `solve`: judge input to judge output, as a stream.
+
+use std::path::PathBuf;
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
+use anyhow::{Context, Result, anyhow};
+use clap::{Args, ValueEnum};
+
+use super::input::Input;
+use super::options::{GameName, RuleOption, SimdOption, job_count};
+use super::{Status, output};
+use crate::harness::record::outcome_of;
+use crate::harness::stream::Rules;
+use crate::judge::{self, Judged};
+use crate::{Case, Engine};
+
+/// Enough to keep the engines' lanes full, and small enough to stay in the cache.
+const BATCH: usize = 4096;
+/// More threads than this only wait for the one that parses, and hold memory.
+const USEFUL_JOBS: usize = 16;
+
+/// Answer a judge input
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  twindeck solve 10-20-30 decks.in
+  twindeck solve hit-or-miss --give-up stall --engine naive < decks.in
+  twindeck solve uva246 --strict test.in > /dev/null    validate a test file")]
+pub(super) struct Solve {
+    game: GameName,
+    /// The input; - is standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// The engine that plays
+    #[arg(long, default_value = "fast")]
+    engine: EngineName,
+    #[command(flatten)]
+    rule: RuleOption,
+    /// Accept only standard decks in the judge's own layout
+    #[arg(long)]
+    strict: bool,
+    /// Play on this many threads; answers stay in order
+    #[arg(long, short, value_name = "N", default_value = "1", value_parser = job_count())]
+    jobs: usize,
+    #[command(flatten)]
+    simd: SimdOption,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum EngineName {
+    Fast,
+    Naive,
+}
+
+/// Cases or their answers, from case number `first`, and the error that came after them.
+struct Piece<T> {
+    first: u64,
+    items: Vec<T>,
+    error: Option<anyhow::Error>,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<Status> {
+        for_game!(self.game, solve(&self)).map(|()| Status::Clean)
+    }
+}
+
+fn solve<G: Judged>(options: &Solve) -> Result<()> {
+    let (mut reader, name) = Input::open(&options.file)?.reader::<G>(options.strict)?;
+    let (rules, mut first) = (options.rule.or(Rules::AsGiven), 1);
+    let batch = if options.engine == EngineName::Fast { BATCH } else { BATCH / 16 };
+    let pieces = std::iter::from_fn(|| {
+        let mut piece = Piece { first, items: Vec::with_capacity(batch), error: None };
+        // Whoever is typing or piping decks in gets their answers before we wait for more.
+        while piece.items.len() < batch && (piece.items.is_empty() || !reader.is_drained()) {
+            match reader.next() {
+                Some(Ok(case)) => piece.items.push(rules.first(case)),
+                Some(Err(error)) => piece.error = Some(anyhow!(error).context(name.clone())),
+                None => break,
+            }
+        }
+        first += piece.items.len() as u64;
+        (!piece.items.is_empty() || piece.error.is_some()).then_some(piece)
+    });
+
+    let fast =
+        options.simd.levels().pop().and_then(G::fast).context("no fast engine runs on this CPU")?;
+    let answer = |Piece { first, items, mut error }: Piece<Case<G>>| {
+        let outcomes = match options.engine {
+            EngineName::Fast => fast.play_batch(&items),
+            EngineName::Naive => {
+                let play = |(case, number)| {
+                    outcome_of(&G::oracle(), case)
+                        .map_err(|cause| error = Some(anyhow!("{name}: case {number}: {cause}")))
+                        .ok()
+                };
+                items.iter().zip(first..).map_while(play).collect()
+            }
+        };
+        Piece { first, items: judge::answers::<G>(first, &outcomes), error }
+    };
+    let print = |piece: Piece<u8>| output::print(&piece.items).and(piece.error.map_or(Ok(()), Err));
+    match options.jobs {
+        1 => pieces.map(answer).try_for_each(print),
+        jobs => in_order(jobs.min(USEFUL_JOBS), pieces, answer, print),
+    }
+}
+
+/// Hands items to `jobs` threads in turn and collects them in the same turn, so order is kept and
+/// only a few items are ever held.
+fn in_order<T: Send, U: Send>(
+    jobs: usize,
+    items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> U + Sync,
+    finish: impl FnMut(U) -> Result<()> + Send,
+) -> Result<()> {
+    thread::scope(|scope| {
+        let start_worker = |_| {
+            let ((feed, inbox), (outbox, results), work) =
+                (sync_channel(1), sync_channel(1), &work);
+            scope.spawn(move || {
+                inbox.into_iter().try_for_each(|item| outbox.send(work(item))).is_ok()
+            });
+            (feed, results)
+        };
+        let (feeds, results): (Vec<_>, Vec<_>) = (0..jobs).map(start_worker).unzip();
+        let writer = scope.spawn(move || {
+            results.iter().cycle().map_while(|results| results.recv().ok()).try_for_each(finish)
+        });
+        // A send fails only once the writer has stopped, and the writer gives the reason.
+        let _ = items.zip(feeds.iter().cycle()).try_for_each(|(item, feed)| feed.send(item));
+        drop(feeds);
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -1,0 +1,5 @@
+//! The `twindeck` command.
+
+fn main() -> std::process::ExitCode {
+    twindeck::cli::main()
+}
