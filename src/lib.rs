@@ -29,6 +29,8 @@ pub mod games;
 mod harness;
 mod judge;
 mod measure;
+#[cfg(all(feature = "cli", unix))]
+mod program;
 mod report;
 mod search;
 mod simd;

@@ -21,6 +21,8 @@ mod options;
 mod output;
 mod replay;
 mod solve;
+#[cfg(unix)]
+mod stress;
 mod trace;
 mod verify;
 
@@ -47,6 +49,8 @@ Exit status: 0 nothing found; 1 a difference or a failing program; 2 a wrong cal
 )]
 enum Command {
     Verify(verify::Verify),
+    #[cfg(unix)]
+    Stress(stress::Stress),
     Solve(solve::Solve),
     Gen(generate::Generate),
     Trace(trace::Trace),
@@ -75,6 +79,8 @@ enum Status {
 pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Verify(command) => command.run(),
+        #[cfg(unix)]
+        Command::Stress(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Trace(command) => command.run(),

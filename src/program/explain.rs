@@ -1,0 +1,170 @@
+//! Tells a person what went wrong in a run, and what is unusual about the game.
+
+use anyhow::{Error, Result, ensure};
+
+use super::process::JAVA_OPTIONS;
+use super::trial::Trial;
+use crate::harness::compare::steps_alone;
+use crate::harness::record::{outcome_of, play_out};
+use crate::harness::stream::Rules;
+use crate::judge::{self, Judged};
+use crate::report::{Reported, Verdict};
+use crate::search::climb::Probe;
+use crate::search::decks::{rng_for, shuffled};
+use crate::text::{counted, grouped, printable};
+use crate::{Case, Engine, Measures};
+
+const SHUFFLES: usize = 5000;
+/// With a hundred measures, any game is one in a hundred by one of them.
+const RARE_AMONG_SHUFFLES: usize = 2;
+const LINES_SHOWN: usize = 8;
+const LINE_BYTES_SHOWN: usize = 200;
+
+/// Ordinary games, to compare a failing one with and to draw simpler ones from.
+pub(super) struct Shuffles<G>(Vec<(Case<G>, Measures)>);
+
+impl<G: Judged> Shuffles<G> {
+    pub fn new(rules: Rules) -> Self {
+        let (mut rng, mut probe) = (rng_for(0, 0), Probe::new());
+        let measured = |_| {
+            let case = rules.first(shuffled(&mut rng));
+            Some((case, probe.measure(&case)?.clone()))
+        };
+        Self((0..SHUFFLES).filter_map(measured).collect())
+    }
+
+    /// Each case with the length of its game.
+    pub fn cases(&self) -> impl Iterator<Item = (Case<G>, u64)> {
+        self.0.iter().map(|(case, measures)| (*case, measures.length()))
+    }
+
+    /// The game's length, and the measures in which it is furthest from the shuffles.
+    fn describe(&self, case: &Case<G>) -> String {
+        let mut probe = Probe::new();
+        let Some(Measures { values, .. }) =
+            probe.measure(case).filter(|measures| !measures.values.is_empty())
+        else {
+            return String::new();
+        };
+        let mut rare = Vec::new();
+        for &(key, value) in values {
+            let others: Vec<u64> =
+                self.0.iter().filter_map(|(_, measures)| measures.get(key)).collect();
+            let as_high = others.iter().filter(|&&other| other >= value).count();
+            let excess =
+                value as f64 / others.iter().max().map_or(value, |&most| most).max(1) as f64;
+            if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
+                rare.push((key.is_headline::<G>(), excess, format!("{} {key}", grouped(value))));
+            }
+        }
+        rare.sort_by(|one, other| other.0.cmp(&one.0).then(other.1.total_cmp(&one.1)));
+        let rare: Vec<_> = rare.into_iter().take(3).map(|(.., text)| text).collect();
+        let game = values[0].0.describe(values[0].1);
+        match rare.join("; ") {
+            rare if rare.is_empty() => format!("game:     {game}; nothing about it is rare\n"),
+            rare => format!("game:     {game}\nunusual:  {rare}\n"),
+        }
+    }
+}
+
+/// The report's entry, once the naive engine has confirmed the expected answers. Also the option
+/// for `trace` that shows the rule which the program seems to follow.
+pub(super) fn explain<G: Judged>(
+    trial: &Trial<G>,
+    shuffles: &Shuffles<G>,
+    byte_for_byte: bool,
+) -> Result<(Reported, String)> {
+    for (case, fast) in trial.cases.iter().zip(&trial.outcomes) {
+        let naive = outcome_of(&G::oracle(), case).map_err(Error::msg)?;
+        ensure!(
+            naive == *fast,
+            "twindeck's own engines disagree, so there is no verdict: {naive} or {fast} for {case:?}"
+        );
+    }
+    let input = judge::input(&trial.cases);
+    let mut detail = block("input:", input.trim_ascii_end().split(|&byte| byte == b'\n'));
+    let difference = trial.difference(byte_for_byte);
+    let at = difference.map_or(usize::MAX, |(line, ..)| line).min(trial.cases.len() - 1);
+    if let Some((line, expected, actual)) = difference {
+        let [expected, actual] =
+            [expected, actual].map(|line| line.map_or("(no line)".to_owned(), shortened));
+        let actual = if actual.is_empty() { "(an empty line)".to_owned() } else { actual };
+        let same =
+            expected.chars().zip(actual.chars()).take_while(|(one, other)| one == other).count();
+        let place = if line > 0 { format!(" line {}", line + 1) } else { String::new() };
+        detail += &format!(
+            "expected: {expected}\nactual:   {actual}\n          {}^{place}\n",
+            " ".repeat(same)
+        );
+    }
+    if trial.verdict > Verdict::WA {
+        let is_ours = |line: &[u8]| memchr::memmem::find(line, JAVA_OPTIONS.as_bytes()).is_some();
+        let lines: Vec<_> = trial
+            .run
+            .stderr
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.is_empty() && !is_ours(line))
+            .collect();
+        detail +=
+            &block("stderr:", lines[lines.len().saturating_sub(LINES_SHOWN)..].iter().copied());
+    }
+    let case = trial.cases[at];
+    detail += &shuffles.describe(&case);
+
+    let mut trace_option = if at > 0 { format!(" --case {}", at + 1) } else { String::new() };
+    if trial.cases.len() > 1 {
+        detail += "note:     no fewer cases were seen to fail: state may leak from one case to the next\n";
+    } else if let Some((name, variant)) =
+        rule_followed(trial).filter(|_| trial.verdict == Verdict::WA)
+    {
+        detail +=
+            &format!("note:     that is the answer of the {variant} rule (--{name} {variant})\n");
+        trace_option += &format!(" --{name} {variant}");
+    }
+    let summary =
+        format!("the program {} on {}", trial.cause, counted(trial.cases.len() as u64, "case"));
+    let steps = play_out(&G::scout(), &case).map_or(Vec::new(), |(outcome, mut states)| {
+        states.sort_by_key(crate::State::moment);
+        states.truncate(G::states_played(&outcome));
+        steps_alone(&states)
+    });
+    Ok((
+        Reported {
+            steps,
+            columns: vec!["right play".to_owned()],
+            ..Reported::new(trial.verdict, summary, detail)
+        },
+        trace_option,
+    ))
+}
+
+/// The variant of a rule under which the program's answer would be right.
+fn rule_followed<G: Judged>(trial: &Trial<G>) -> Option<(&'static str, &'static str)> {
+    let variants = G::SETTINGS.iter().enumerate().flat_map(|(index, setting)| {
+        setting
+            .variants
+            .iter()
+            .zip(0..)
+            .map(move |(&variant, value)| (index, value, setting.name, variant))
+    });
+    let is_followed = |&(index, value, ..): &(usize, u8, &str, &str)| {
+        let answer =
+            judge::answers::<G>(1, &[G::oracle().play(&trial.cases[0].with_setting(index, value))]);
+        super::output::judge(&answer, &trial.run.stdout, false) != Verdict::WA
+    };
+    variants.into_iter().find(is_followed).map(|(.., name, variant)| (name, variant))
+}
+
+fn block<'a>(label: &str, lines: impl Iterator<Item = &'a [u8]>) -> String {
+    let mut text = String::new();
+    for (index, line) in lines.enumerate().take(LINES_SHOWN + 1) {
+        let line = if index == LINES_SHOWN { "...".to_owned() } else { shortened(line) };
+        text += &format!("{:10}{line}\n", if index == 0 { label } else { "" });
+    }
+    text
+}
+
+fn shortened(line: &[u8]) -> String {
+    printable(&line[..line.len().min(LINE_BYTES_SHOWN)])
+        + if line.len() > LINE_BYTES_SHOWN { "..." } else { "" }
+}

@@ -1,0 +1,203 @@
+//! Feeds a program batches of cases on all cores until it fails or the budget is spent.
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::explain::{Shuffles, explain};
+use super::reduce::Reduction;
+use super::trial::{Bench, Interrupted, Trial};
+use crate::harness::coverage::Coverage;
+use crate::harness::finding::Finding;
+use crate::harness::guard::{self, lock};
+use crate::harness::stream::{Block, Rules};
+use crate::judge::Judged;
+use crate::report::{Report, Reported, Verdict};
+use crate::search::climb::Probe;
+use crate::text::shell_word;
+use crate::{Case, Engine};
+
+/// Measuring a game costs about as much as a quick program takes to play it, so only one plain
+/// deck in this many is measured, and any that looks rarer than those before it.
+const MEASURED_ONE_IN: usize = 32;
+
+/// The cases of a run.
+pub(crate) struct Plan<G> {
+    /// Run first, each as one batch.
+    pub whole: Vec<Block<G>>,
+    pub blocks: Box<dyn Fn(u64) -> Option<Block<G>> + Sync>,
+    /// Whether to give some decks twice in a row, which shows state that leaks between cases.
+    pub repeat_decks: bool,
+}
+
+pub(crate) struct StressRun<'a> {
+    pub bench: Bench<'a>,
+    pub rules: Rules,
+    pub batch: usize,
+    pub jobs: usize,
+    pub time: Option<Duration>,
+    pub out: &'a Path,
+    pub replay_command: &'a (dyn Fn(&Path) -> String + Sync),
+    /// Hears the size of each batch that has run.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+/// A case and where it came from.
+type Sourced<G> = (Case<G>, &'static str);
+
+/// What the threads have in common.
+struct Shared<G: Judged> {
+    plan: Plan<G>,
+    deadline: Option<Instant>,
+    next_block: AtomicU64,
+    next_batch: AtomicU64,
+    queue: Mutex<VecDeque<Sourced<G>>>,
+    stop: AtomicBool,
+    /// The first PE, and the first run that was worse.
+    failures: Mutex<[Option<Trial<G>>; 2]>,
+}
+
+impl StressRun<'_> {
+    pub fn run<G: Judged>(&self, plan: Plan<G>, report: &mut Report) -> Result<()> {
+        let started = Instant::now();
+        let (next_block, next_batch, queue, stop) = Default::default();
+        let deadline = self.time.map(|time| started + time);
+        let shared = Shared {
+            plan,
+            deadline,
+            next_block,
+            next_batch,
+            queue,
+            stop,
+            failures: Mutex::new([None, None]),
+        };
+
+        let mut coverages = vec![Coverage::default()];
+        let mut result = shared.plan.whole.iter().try_for_each(|block| {
+            let cases: Vec<_> = block.cases.iter().map(|&case| (case, block.source)).collect();
+            let mut batches = cases.chunks(self.batch).take_while(|_| !shared.stop.load(SeqCst));
+            batches.try_for_each(|batch| self.run_batch(&shared, batch, None, &mut coverages[0]))
+        });
+        if result.is_ok() {
+            coverages.resize_with(self.jobs, Coverage::default);
+            result = thread::scope(|scope| {
+                let workers: Vec<_> = coverages
+                    .iter_mut()
+                    .map(|coverage| scope.spawn(|| self.work(&shared, coverage)))
+                    .collect();
+                workers.into_iter().try_for_each(|worker| {
+                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+            });
+        }
+        coverages.iter().for_each(|coverage| report.absorb(coverage.report::<G>()));
+        let [misspaced, worse] = std::mem::take(&mut *lock(&shared.failures));
+        report.complete = worse.is_none() && !guard::interrupted();
+        for trial in [worse, misspaced].into_iter().flatten() {
+            report.add_finding(self.finding(trial)?);
+        }
+        report.seconds = started.elapsed().as_secs_f64();
+        unless_interrupted(result)
+    }
+
+    fn work<G: Judged>(&self, shared: &Shared<G>, coverage: &mut Coverage) -> Result<()> {
+        while !shared.stop.load(SeqCst)
+            && !guard::interrupted()
+            && shared.deadline.is_none_or(|deadline| Instant::now() < deadline)
+        {
+            let number = shared.next_batch.fetch_add(1, SeqCst) as usize;
+            let size = match number % 8 {
+                0 => 1 + number / 8 % 3,
+                1 if number == 1 => 2,
+                _ => self.bench.batch_size(),
+            };
+            let size = size.min(self.batch);
+            let repeats = shared.plan.repeat_decks && size > 1;
+            let batch = shared.take(size - usize::from(repeats));
+            if batch.is_empty() {
+                break;
+            }
+            let repeated = repeats.then(|| number * 31 % batch.len());
+            self.run_batch(shared, &batch, repeated, coverage)
+                .inspect_err(|_| shared.stop.store(true, SeqCst))?;
+        }
+        Ok(())
+    }
+
+    fn run_batch<G: Judged>(
+        &self,
+        shared: &Shared<G>,
+        batch: &[Sourced<G>],
+        repeated: Option<usize>,
+        coverage: &mut Coverage,
+    ) -> Result<()> {
+        let cases: Vec<_> = batch.iter().map(|&(case, _)| self.rules.first(case)).collect();
+        let mut given = cases.clone();
+        repeated.inspect(|&index| given.insert(index, cases[index]));
+        let trial = self.bench.settle(&given)?;
+        if trial.verdict != Verdict::AC {
+            let is_worse = trial.verdict != Verdict::PE;
+            shared.stop.fetch_or(is_worse, SeqCst);
+            lock(&shared.failures)[usize::from(is_worse)].get_or_insert(trial);
+        }
+
+        let (mut probe, mut best_promise) = (Probe::new(), None);
+        for (index, (case, outcome)) in cases.iter().zip(G::scout().play_batch(&cases)).enumerate()
+        {
+            let (source, promise) = (batch[index].1, G::promise(&outcome));
+            coverage.count::<G>(source, &outcome);
+            if index % MEASURED_ONE_IN == 0
+                || promise > best_promise
+                || !matches!(source, "uniform" | "input")
+            {
+                best_promise = best_promise.max(promise);
+                probe.measure(case).inspect(|measures| coverage.add_measures(measures));
+            }
+        }
+        (self.progress)(cases.len() as u64);
+        Ok(())
+    }
+
+    fn finding<G: Judged>(&self, trial: Trial<G>) -> Result<Reported> {
+        let (shuffles, mut reduction) =
+            (Shuffles::new(self.rules), Reduction::new(&self.bench, trial));
+        unless_interrupted(reduction.reduce(&shuffles))?;
+        let (mut reported, trace_option) =
+            explain(&reduction.trial, &shuffles, self.bench.byte_for_byte)?;
+        let finding = Finding::of(&reduction.trial.cases);
+        finding.describe(&mut reported);
+        finding.save(self.out, true, &mut reported);
+        let input = reported.input.clone().unwrap_or_default();
+        Ok(Reported {
+            flaky: reduction.flaky,
+            trace: Some(format!("twindeck trace {} {}{trace_option}", G::NAME, shell_word(&input))),
+            replay: reported.input.is_some().then(|| (self.replay_command)(input.as_ref())),
+            ..reported
+        })
+    }
+}
+
+impl<G: Judged> Shared<G> {
+    /// The next `size` cases, or as many as are left.
+    fn take(&self, size: usize) -> Vec<Sourced<G>> {
+        while lock(&self.queue).len() < size {
+            let Some(block) = (self.plan.blocks)(self.next_block.fetch_add(1, SeqCst)) else {
+                break;
+            };
+            lock(&self.queue).extend(block.cases.into_iter().map(|case| (case, block.source)));
+        }
+        let mut queue = lock(&self.queue);
+        let size = size.min(queue.len());
+        queue.drain(..size).collect()
+    }
+}
+
+/// Ctrl-C is no error: what has been found is still reported.
+fn unless_interrupted(result: Result<()>) -> Result<()> {
+    result.or_else(|error| error.downcast::<Interrupted>().map(drop))
+}
