@@ -2,22 +2,26 @@
 
 use std::fmt;
 
+use fearless_simd::Level;
+
 /// A set of vector instructions. The fast engines use the best one that the CPU has.
+///
+/// Every level is compiled from the same source, with vectors of the same width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Simd {
-    /// Code that builds and runs anywhere.
+    /// What every CPU of the target has: SSE2 on x86-64, Neon on AArch64, otherwise scalar code.
     Portable,
-    /// x86-64 with AVX2.
+    /// x86-64 with AVX2 and BMI2.
     Avx2,
-    /// x86-64 with AVX-512.
+    /// x86-64 with AVX-512, from Ice Lake and Zen 4 on.
     Avx512,
 }
 
 impl Simd {
     /// The levels that this CPU can run, slowest first.
     pub fn available() -> Vec<Self> {
-        vec![Self::Portable]
+        Cpu::all().map(|cpu| cpu.simd).collect()
     }
 }
 
@@ -28,5 +32,37 @@ impl fmt::Display for Simd {
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
         })
+    }
+}
+
+/// A level, with the proof that this CPU has it. The default is the best one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cpu {
+    pub(crate) simd: Simd,
+    pub(crate) proof: Level,
+}
+
+impl Cpu {
+    pub(crate) fn at(simd: Simd) -> Option<Self> {
+        let proof = match simd {
+            Simd::Portable => Some(Level::baseline()),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => Level::new().as_avx2().map(Level::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => Level::new().as_avx512().map(Level::Avx512),
+            #[cfg(not(target_arch = "x86_64"))]
+            Simd::Avx2 | Simd::Avx512 => None,
+        };
+        proof.map(|proof| Self { simd, proof })
+    }
+
+    pub(crate) fn all() -> impl DoubleEndedIterator<Item = Self> {
+        [Simd::Portable, Simd::Avx2, Simd::Avx512].into_iter().filter_map(Self::at)
+    }
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::all().next_back().expect("the portable level is always there")
     }
 }

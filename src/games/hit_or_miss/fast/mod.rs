@@ -1,84 +1,61 @@
-//! The optimized Hit or Miss engine.
+//! The optimized Hit or Miss engine: [`pipeline`] plays one game, and [`batch`] many at once.
+//!
+//! Nothing flows back to an earlier player, so both play each player to the end before the next.
+//! Whatever is generic over `Simd` is `#[inline(always)]`, since only code inlined into a
+//! `dispatch!` is compiled with that level's instructions.
 
-use arrayvec::ArrayVec;
+mod batch;
+mod first_player;
+mod hand;
+mod later_player;
+mod pipeline;
 
-use super::{Case, GiveUp, HitOrMiss, Outcome, State};
+use fearless_simd::{SimdInt, SimdMask, dispatch, mask8x32, u8x32};
+
+use super::{Case, HitOrMiss, Outcome, State};
+use crate::simd::Cpu;
 use crate::{Engine, Simd};
 
-/// The optimized engine.
-#[derive(Clone, Copy, Debug)]
-pub struct Fast(Simd);
+/// The optimized engine. The default runs at the best level of this CPU.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fast(Cpu);
 
 impl Fast {
     /// The engine at one level, if this CPU has it.
     pub fn at(level: Simd) -> Option<Self> {
-        Simd::available().contains(&level).then_some(Self(level))
-    }
-}
-
-impl Default for Fast {
-    fn default() -> Self {
-        Self(Simd::Portable)
+        Cpu::at(level).map(Self)
     }
 }
 
 impl Engine<HitOrMiss> for Fast {
     fn play(&self, case: &Case) -> Outcome {
-        play(case, |_, _, _, _, _| {})
+        dispatch!(self.0.proof, simd => pipeline::play(simd, case, None))
     }
 
     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
-        play(case, |round, player, card, count, hand| {
-            show(&State::new(round, player, Some(card), count, hand));
-        })
+        dispatch!(self.0.proof, simd => pipeline::play(simd, case, Some(show)))
+    }
+
+    fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
+        batch::play(*self, cases)
     }
 
     fn name(&self) -> String {
-        format!("fast ({})", self.0)
+        format!("fast ({})", self.0.simd)
     }
 }
 
-/// Each player turns a stream of (round, card) into the next player's stream.
-fn play(case: &Case, mut watch: impl FnMut(u64, usize, u8, u8, &[u8])) -> Outcome {
-    let ranks = case.ranks();
-    let mut stream: ArrayVec<(u64, u8), 52> = case.cards().iter().map(|&card| (1, card)).collect();
-    let mut last_cards = ArrayVec::<u8, 10>::new();
-    let mut stalled = false;
-    for player in 0..case.players() {
-        let mut arrivals = std::mem::take(&mut stream).into_iter().peekable();
-        let mut hand = ArrayVec::<u8, 52>::new();
-        let (mut round, mut count, mut steps, mut quiet) = (0, 1, 0, 0);
-        loop {
-            round += 1;
-            let patience = usize::from(ranks) * hand.len();
-            if quiet >= patience {
-                stalled |= !hand.is_empty() && arrivals.peek().is_none();
-                if arrivals.peek().is_none() {
-                    break;
-                }
-            }
-            while let Some((_, card)) = arrivals.next_if(|&(due, _)| due == round) {
-                hand.push(card);
-                quiet = 0;
-            }
-            let Some(card) = hand.pop_at(0) else { continue };
-            let hit = card == count;
-            count = count % ranks + 1;
-            if hit {
-                stream.push((round, card));
-                watch(round, player, card, count, &hand);
-                (steps, quiet) = (0, 0);
-            } else {
-                hand.push(card);
-                quiet += 1;
-            }
-            stalled |= steps > usize::from(ranks) * hand.len();
-            steps += 1;
-        }
-        last_cards.extend(stream.last().map(|&(_, card)| card));
-    }
-    if stream.len() < case.cards().len() || stalled && case.give_up() == GiveUp::Stall {
-        return Outcome::UNWINNABLE;
-    }
-    Outcome::win(&last_cards)
+/// The games that the batch kernels play at once.
+const LANES: usize = 32;
+
+/// A byte for each game.
+type Row = [u8; LANES];
+
+/// A [`Row`] in a register.
+type Lanes<S> = u8x32<S>;
+
+/// 1 in the lanes of a mask, and 0 in the others.
+#[inline(always)]
+fn one_if<S: fearless_simd::Simd>(mask: mask8x32<S>) -> Lanes<S> {
+    (-mask.to_vector()).cast_unsigned()
 }
