@@ -86,7 +86,7 @@ impl fmt::Debug for Outcome {
 }
 
 /// One player just after their turn.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct State {
     pub(super) round: u64,
     pub(super) player: u8,
@@ -122,6 +122,14 @@ impl State {
     /// The player's hand, top card first.
     pub fn hand(&self) -> &[u8] {
         &self.hand
+    }
+}
+
+// Derived, this copies the hand card by card, which takes a third of a hunt's time.
+impl Clone for State {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { hand: self.hand().try_into().expect("the capacity is the same"), ..*self }
     }
 }
 

@@ -52,6 +52,8 @@ pub(super) fn measure(case: &Case, outcome: Outcome, states: &[State], measures:
         let cycle = &states[start..];
         measures.put("deals in the cycle", cycle.len() as u64);
         measures.put("deals before the cycle", start as u64);
+        measures
+            .put("percent of the deals in the cycle", (100 * cycle.len() / states.len()) as u64);
         measures.put_nth("deals in a cycle on # piles", last.piles().len(), cycle.len() as u64);
         measures.put(
             "cards in the tallest pile of the cycle",
