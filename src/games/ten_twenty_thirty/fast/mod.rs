@@ -1,106 +1,46 @@
-//! The optimized 10-20-30 engine.
+//! The optimized 10-20-30 engine: [`table`] plays one game, and [`batch`] many at once.
+//!
+//! Whatever is generic over `Simd` is `#[inline(always)]`, since only code inlined into a
+//! `dispatch!` is compiled with that level's instructions.
+
+mod batch;
+mod lanes;
+mod pick_up;
+mod table;
+
+use fearless_simd::dispatch;
 
 use super::{Case, Outcome, State, TenTwentyThirty};
+use crate::simd::Cpu;
 use crate::{Engine, Simd};
 
-/// The optimized engine.
-#[derive(Clone, Copy, Debug)]
-pub struct Fast(Simd);
+/// The optimized engine. The default runs at the best level of this CPU.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fast(Cpu);
 
 impl Fast {
     /// The engine at one level, if this CPU has it.
     pub fn at(level: Simd) -> Option<Self> {
-        Simd::available().contains(&level).then_some(Self(level))
-    }
-}
-
-impl Default for Fast {
-    fn default() -> Self {
-        Self(Simd::Portable)
+        Cpu::at(level).map(Self)
     }
 }
 
 impl Engine<TenTwentyThirty> for Fast {
     fn play(&self, case: &Case) -> Outcome {
-        play(case, |_| {})
+        dispatch!(self.0.proof, simd => table::play(simd, case, |_| {}))
     }
 
     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
-        play(case, |table| {
-            let piles = table.piles.iter().map(|pile| pile.as_slice());
-            show(&State::new(table.deals, &table.deck, piles, table.turn));
-        })
+        dispatch!(self.0.proof, simd => table::play(simd, case, show))
+    }
+
+    fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
+        let outcomes = dispatch!(self.0.proof, simd => batch::play(simd, cases));
+        let finish = |(outcome, case): (Option<_>, _)| outcome.unwrap_or_else(|| self.play(case));
+        outcomes.into_iter().zip(cases).map(finish).collect()
     }
 
     fn name(&self) -> String {
-        format!("fast ({})", self.0)
+        format!("fast ({})", self.0.simd)
     }
-}
-
-type Cards = arrayvec::ArrayVec<u8, 52>;
-
-#[derive(Clone)]
-struct Table {
-    deck: Cards,
-    piles: arrayvec::ArrayVec<Cards, 7>,
-    turn: usize,
-    deals: u64,
-}
-
-impl Table {
-    fn deal(&mut self) {
-        let pile = &mut self.piles[self.turn];
-        pile.push(self.deck.remove(0));
-        self.deals += 1;
-        while let n @ 3.. = pile.len() {
-            let triples = [[0, 1, n - 1], [0, n - 2, n - 1], [n - 3, n - 2, n - 1]];
-            let adds_up =
-                |places: &[usize; 3]| places.iter().map(|&i| pile[i]).sum::<u8>() % 10 == 0;
-            let Some(places) = triples.into_iter().find(adds_up) else { break };
-            self.deck.extend((0..3).map(|gone| pile.remove(places[gone] - gone)));
-        }
-        if pile.is_empty() {
-            self.piles.remove(self.turn);
-        } else {
-            self.turn += 1;
-        }
-        if self.turn == self.piles.len() {
-            self.turn = 0;
-        }
-    }
-
-    fn looks_like(&self, other: &Self) -> bool {
-        self.turn == other.turn && self.deck == other.deck && self.piles == other.piles
-    }
-}
-
-/// Brent's method finds the cycle's length; two tables that far apart then meet at its start.
-fn play(case: &Case, mut watch: impl FnMut(&Table)) -> Outcome {
-    let start = Table {
-        deck: case.cards().iter().copied().collect(),
-        piles: (0..case.piles()).map(|_| Cards::new()).collect(),
-        turn: 0,
-        deals: 0,
-    };
-    let (mut table, mut mark) = (start.clone(), start.clone());
-    loop {
-        table.deal();
-        watch(&table);
-        if table.piles.is_empty() {
-            return Outcome::Win(table.deals);
-        } else if table.deck.is_empty() {
-            return Outcome::Loss(table.deals);
-        } else if table.looks_like(&mark) {
-            break;
-        } else if table.deals.is_power_of_two() {
-            mark = table.clone();
-        }
-    }
-    let (mut ahead, mut behind) = (start.clone(), start);
-    (mark.deals..table.deals).for_each(|_| ahead.deal());
-    while !ahead.looks_like(&behind) {
-        ahead.deal();
-        behind.deal();
-    }
-    Outcome::Draw(ahead.deals)
 }
