@@ -17,7 +17,8 @@ use arbitrary::{Arbitrary, Unstructured};
 use rustc_hash::FxBuildHasher;
 
 use crate::harness::compare::Engines;
-use crate::harness::shrink::smallest;
+use crate::harness::finding::Finding;
+use crate::harness::shrink::shrink;
 use crate::harness::stream::Rules;
 use crate::judge::{self, Judged};
 use crate::measure::bucket;
@@ -145,7 +146,7 @@ pub fn compare<G: Game>(
 
 fn assert_agreement<G: Game>(engines: &Engines<G>, cases: &[Case<G>]) {
     if let Err(failure) = engines.check_all(cases) {
-        let (failure, finding, _) = smallest(engines, *failure, cases);
+        let (failure, finding) = shrink(engines, cases).unwrap_or((*failure, Finding::of(cases)));
         panic!("{}", failure.reported(&finding));
     }
 }

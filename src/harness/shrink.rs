@@ -14,47 +14,38 @@ const TIME_LIMIT: Duration = Duration::from_secs(2);
 const LONGEST_FRESH_DECK: usize = 14;
 const FRESH_TRIES_PER_LENGTH: usize = 1000;
 
-/// The shrunk failure and its finding, and whether the failure did not recur.
-pub(crate) fn smallest<G: Game>(
+/// The smallest finding that fails as `cases` do, and its failure. `None` if `cases` pass when they
+/// are played again.
+pub(crate) fn shrink<G: Game>(
     engines: &Engines<G>,
-    failure: Failure,
     cases: &[Case<G>],
-) -> (Failure, Finding<G>, bool) {
-    match shrink(engines, cases) {
-        Some((small, mut shrunk)) if small != cases && cases.len() == 1 => {
-            shrunk.detail += &format!("in the original, {}\n", failure.summary);
-            (shrunk, Finding { cases: small, original: cases.to_vec() }, false)
-        }
-        Some((small, shrunk)) => (shrunk, Finding::of(&small), false),
-        None => (failure, Finding::of(cases), true),
-    }
-}
-
-/// The smallest cases found that fail as `cases` do, and their failure. `None` if `cases` pass
-/// when they are played again.
-fn shrink<G: Game>(engines: &Engines<G>, cases: &[Case<G>]) -> Option<(Vec<Case<G>>, Failure)> {
+) -> Option<(Failure, Finding<G>)> {
     let mut failure = *engines.check_all(cases).err()?;
     let deadline = Instant::now() + TIME_LIMIT;
     let cases = fewest(cases.to_vec(), deadline, |fewer| {
         same_failure(engines, fewer, &failure).map(|same| failure = same).is_some()
     });
-    let [case] = cases[..] else { return Some((cases, failure)) };
+    let [original] = cases[..] else { return Some((failure, Finding::of(&cases))) };
 
-    let mut shrinker = Shrinker { engines, case, failure, deadline };
-    shrinker.descend();
-    // Play is chaotic: removing one card changes the whole game, so descent stops early. Trying
-    // tiny decks afresh gets past that.
+    let note = format!("in the original, {}\n", failure.summary);
+    let mut shrinker = Shrinker { engines, case: original, failure, deadline };
+    // Play is chaotic: removing one card changes the whole game, so descent from a full deck is
+    // slow and stops early. Tiny decks drawn afresh are cheap, and get past that.
     let mut rng = Rng::with_seed(0);
     for length in 1..=LONGEST_FRESH_DECK {
         for _ in 0..FRESH_TRIES_PER_LENGTH {
-            if length <= shrinker.case.cards().len()
-                && shrinker.offer(Some(odd_case(&mut rng, length, Some(&case))))
-            {
-                shrinker.descend();
+            if length <= shrinker.case.cards().len() {
+                shrinker.offer(Some(odd_case(&mut rng, length, Some(&original))));
             }
         }
     }
-    Some((vec![shrinker.case], shrinker.failure))
+    shrinker.descend();
+    let Shrinker { case, mut failure, .. } = shrinker;
+    if case == original {
+        return Some((failure, Finding::of(&cases)));
+    }
+    failure.detail += &note;
+    Some((failure, Finding { cases: vec![case], original: cases }))
 }
 
 fn same_failure<G: Game>(

@@ -10,7 +10,7 @@ use super::compare::Failure;
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::guard::{self, Slot, lock};
-use super::shrink::smallest;
+use super::shrink::shrink;
 use super::stream::{Block, Rules};
 use crate::report::{Reported, Step};
 use crate::{Case, Game, Measures};
@@ -184,11 +184,9 @@ impl<G: Game> Worker<G> {
             self.shared.stop.store(true, SeqCst);
         }
 
-        let (failure, finding, flaky) = if can_replay && is_fresh {
-            smallest(&campaign.engines, failure, cases)
-        } else {
-            (failure, Finding::of(cases), false)
-        };
+        let shrunk = (can_replay && is_fresh).then(|| shrink(&campaign.engines, cases));
+        let flaky = matches!(shrunk, Some(None));
+        let (failure, finding) = shrunk.flatten().unwrap_or((failure, Finding::of(cases)));
         let steps = match finding.cases[..] {
             [case] if can_replay => campaign.engines.steps(&failure, &case),
             _ => Vec::new(),

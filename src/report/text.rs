@@ -96,8 +96,8 @@ impl fmt::Display for Reported {
         if self.flaky {
             lines.push("flaky: this did not happen again on the same input".to_owned());
         }
-        // A program's finding shows its input in the judge's format instead.
-        if self.trace.is_none() {
+        // A program's finding shows the start of its input in the judge's format instead.
+        if self.trace.is_none() || self.file.is_none() {
             let shown = if self.file.is_some() { CASES_SHOWN } else { usize::MAX };
             lines.extend(self.cases.iter().take(shown).map(|case| format!("case:     {case}")));
             if let Some(more @ 1..) = self.cases.len().checked_sub(shown) {
