@@ -55,3 +55,45 @@ pub(super) fn play<S: Simd>(simd: S, cases: &[Case]) -> Vec<Option<Outcome>> {
     }
     outcomes
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::simd::Cpu;
+
+    fn play_in_lanes(cases: &[Case]) -> Vec<Option<Outcome>> {
+        dispatch!(Cpu::default().proof, simd => play(simd, cases))
+    }
+
+    #[test]
+    fn only_a_large_enough_batch_gets_lanes() {
+        let cases = [Case::new(&[1], &[1]).unwrap(); FEWEST_GAMES];
+        assert_eq!(play_in_lanes(&cases), [Some(Outcome::Loss(1)); FEWEST_GAMES]);
+        assert_eq!(play_in_lanes(&cases[1..]), [None; FEWEST_GAMES - 1]);
+    }
+
+    /// Dropping too many games would not show in the answers, only in the time.
+    #[test]
+    fn the_lanes_drop_just_draws_and_long_games() {
+        let games = [
+            ("piles=1 cards=1 1 1 1 1", Some(Outcome::Loss(5))),
+            ("piles=1 cards=2 3 5", Some(Outcome::Win(3))),
+            // A draw.
+            ("piles=1 cards=1 10 10 10", None),
+            (
+                "piles=7 cards=10 7 10 9 10 5 10 7 2 9 6 3 2 10 3 10 1 10 8 1 6 10 7 10 2 10 3 2 5 10 10 8 1 9 6 5 7 10 9 4 8 6 10 4 10 4 5 10 3 4 8 1",
+                Some(Outcome::Loss(832)),
+            ),
+            // Lost at deal 868, which is more than one patrol past the limit.
+            (
+                "piles=7 cards=6 10 9 10 4 5 1 10 9 1 7 10 4 9 8 1 6 7 2 10 8 4 10 10 6 10 5 2 10 4 10 7 3 10 5 5 10 8 3 7 10 8 6 1 3 3 10 2 9 10 2 10",
+                None,
+            ),
+        ];
+        let games = games.map(|(case, found)| (case.parse::<Case>().unwrap(), found));
+        let (cases, expected): (Vec<_>, Vec<_>) = games.repeat(2 * LANES).into_iter().unzip();
+        assert_eq!(play_in_lanes(&cases), expected);
+    }
+}

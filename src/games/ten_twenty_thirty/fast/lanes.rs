@@ -252,3 +252,24 @@ fn choose<S: Simd>(simd: S, mask: mask8x32<S>, if_set: &Row, if_clear: &Row) -> 
 fn where_set<S: Simd>(simd: S, mask: mask8x32<S>, number: u8) -> u8x32<S> {
     mask.select(u8x32::splat(simd, number), u8x32::splat(simd, 0))
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+    use crate::simd::Cpu;
+
+    #[test]
+    fn a_game_stops_at_the_end_of_its_shelf() {
+        let case = Case::new(&[1], &[1; 5]).unwrap();
+        for (room, outcome) in [(4, None), (5, Some(Outcome::Loss(5)))] {
+            let mut lanes = Lanes::new();
+            lanes.start(0, &case);
+            (lanes.queue[0].start[0], lanes.queue[0].end[0]) = (255 - room, 255 - room);
+            let stops = |_: &u8| dispatch!(Cpu::default().proof, simd => lanes.step(simd, 1)) == 1;
+            assert_eq!((1..=5).find(stops), Some(room));
+            assert_eq!(lanes.outcome(0, u64::from(room)), outcome);
+        }
+    }
+}
