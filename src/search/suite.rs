@@ -138,6 +138,7 @@ pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Engine;
     use crate::games::{HitOrMiss, TenTwentyThirty};
     use crate::harness::record::play_out;
 
