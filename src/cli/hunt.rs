@@ -96,8 +96,10 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     let (limit, time) = (share.unwrap_or(u64::MAX), budget.time_or(60).unwrap_or(Duration::MAX));
     let (progress, mut records, mut saved_at) =
         (output::progress(G::NAME, share), BTreeMap::new(), Instant::now());
-    while hunt.cases < limit && started.elapsed() < time && !guard::interrupted() {
-        hunt.advance(limit - hunt.cases);
+    let searching = Instant::now();
+    let is_over = || searching.elapsed() >= time || guard::interrupted();
+    while hunt.cases < limit && !is_over() {
+        hunt.advance(limit - hunt.cases, &is_over);
         for (key, column) in
             hunt.archive.columns().into_iter().take_while(|(key, _)| key.is_headline::<G>())
         {

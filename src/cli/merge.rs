@@ -13,7 +13,7 @@ use super::output::Views;
 use super::{Status, hunt};
 use crate::harness::saved;
 use crate::judge::Judged;
-use crate::report::{FORMAT, Report, Shard};
+use crate::report::{FORMAT, Report, Shard, Verdict};
 use crate::search::archive::Archive;
 use crate::search::suite;
 
@@ -38,6 +38,13 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn run(self) -> Result<Status> {
+        match self.merge_all() {
+            Ok(reports) => self.views.show(reports.into_iter().map(Ok)),
+            Err(error) => self.views.show([Err(error)]),
+        }
+    }
+
+    fn merge_all(&self) -> Result<Vec<Report>> {
         let mut by_game: BTreeMap<String, Vec<(&Path, Report)>> = BTreeMap::new();
         let mut first_run = None;
         for path in &self.reports {
@@ -54,7 +61,7 @@ impl Merge {
         let merged = by_game
             .into_iter()
             .map(|(game, shards)| self.merge(&game, shards).with_context(|| game.clone()));
-        self.views.show(merged.collect::<Result<Vec<_>>>()?.into_iter().map(Ok))
+        merged.collect()
     }
 
     fn merge(&self, game: &str, shards: Vec<(&Path, Report)>) -> Result<Report> {
@@ -74,7 +81,7 @@ impl Merge {
             let (shard, name) = (shard_of(report), path.display());
             if let Some(earlier) = seen.insert(shard.index, name.to_string()) {
                 problems.push(format!("shard {shard} is repeated, in {earlier} and {name}"));
-            } else if !report.complete && report.passed() {
+            } else if !report.complete && report.verdict <= Verdict::PE {
                 problems.push(format!("shard {shard}, in {name}, was interrupted"));
             }
         }

@@ -39,7 +39,11 @@ pub(super) fn progress(game: &str, total: Option<u64>) -> ProgressBar {
 /// From now on Ctrl-C ends the run in good order, with a report.
 pub(super) fn stop_gently_on_signals() -> Result<()> {
     #[cfg(unix)]
-    signal_hook::flag::register(libc::SIGHUP, INTERRUPTED.clone())?;
+    #[allow(unsafe_code)]
+    // SAFETY: ignoring a signal runs no code. The old action tells whether `nohup` started us.
+    if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
+        signal_hook::flag::register(libc::SIGHUP, INTERRUPTED.clone())?;
+    }
     for &signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(signal, INTERRUPTED.clone())?;
     }
@@ -91,14 +95,16 @@ impl Views {
                     .for_each(|game| for_game!(game, add_best_known(report)));
             }
         }
-        let views =
-            [(&self.junit, junit::render as fn(&[Report]) -> String), (&self.html, html::render)];
+        let views = [
+            (&self.junit, junit::render as fn(&[Report], &[String]) -> String),
+            (&self.html, html::render),
+        ];
         for (path, render) in views {
             let Some(path) = path else { continue };
             let written = path
                 .parent()
                 .map_or(Ok(()), std::fs::create_dir_all)
-                .and_then(|()| std::fs::write(path, render(&shown)));
+                .and_then(|()| std::fs::write(path, render(&shown, &errors)));
             errors.extend(
                 written.err().map(|error| format!("cannot write {}: {error}", path.display())),
             );

@@ -104,7 +104,9 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
     match options.jobs {
         1 => pieces.map(answer).try_for_each(print),
         jobs => in_order(jobs.min(USEFUL_JOBS), pieces, answer, print),
-    }
+    }?;
+    reader.closing_note().inspect(|note| output::say(&format!("note: {name}: {note}")));
+    Ok(())
 }
 
 /// Hands items to `jobs` threads in turn and collects them in the same turn, so order is kept and

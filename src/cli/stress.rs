@@ -9,21 +9,20 @@ use clap::Args;
 
 use super::Status;
 use super::input::Input;
-use super::options::{Budget, GameName, RuleOption, Workers, duration};
+use super::options::{Budget, GameName, GiveUp, RuleOption, Workers, duration};
 use super::output::{self, Views};
 use crate::Case;
-use crate::harness::finding::EXTENSION;
-use crate::harness::saved;
 use crate::harness::stream::{BLOCK, Block, Mix, Rules, Stream};
+use crate::harness::{guard, saved};
 use crate::judge::{self, Judged};
 use crate::program::build::{BuildError, Program, Toolchain};
-use crate::program::stress::{Plan, StressRun};
+use crate::program::stress::{INPUT, Plan, StressRun};
 use crate::program::trial::Bench;
 use crate::report::{Report, Reported, Verdict};
-use crate::text::{printable_lines, shell_word};
+use crate::text::shell_word;
 
-/// An input this short is given to the program whole, as its author would expect.
-const SHORT_INPUT: usize = 16;
+const USUAL_TIMEOUT: Duration = Duration::from_secs(3);
+const USUAL_MEBIBYTES: u64 = 1024;
 
 /// Test a solution against the oracle, and hand back one failing deck
 #[derive(Args)]
@@ -52,14 +51,14 @@ pub(super) struct Stress {
     #[arg(long)]
     uniform: bool,
     /// The most cases in one run of the program
-    #[arg(long, value_name = "N", default_value = "10000", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     batch: u32,
-    /// The time allowed for one case; a batch gets more
-    #[arg(long, value_name = "TIME", default_value = "3s", value_parser = duration)]
-    timeout: Duration,
-    /// The resident memory allowed, such as 256M
-    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = mebibytes)]
-    memory: u64,
+    /// The time allowed for one case; a batch gets more [default: 3s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    timeout: Option<Duration>,
+    /// The resident memory allowed, such as 256M [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
+    memory: Option<u64>,
     /// Do not forgive CRLF, trailing spaces or a missing last newline
     #[arg(long)]
     byte_for_byte: bool,
@@ -94,8 +93,9 @@ fn mebibytes(text: &str) -> Result<u64> {
 
 impl Stress {
     pub fn run(self) -> Result<Status> {
-        output::stop_gently_on_signals()?;
-        for_game!(self.game, stress(&self))
+        let mut compile_error = None;
+        let report = for_game!(self.game, stress(&self, &mut compile_error));
+        self.views.show(std::iter::once(report).chain(compile_error.map(Err)))
     }
 
     fn program_words(&self) -> String {
@@ -105,22 +105,23 @@ impl Stress {
         }
     }
 
+    /// The options that were given and can change a verdict.
+    fn judging_options(&self) -> Vec<String> {
+        let options = [
+            self.timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64())),
+            self.memory.map(|memory| format!("--memory {memory}M")),
+            self.byte_for_byte.then(|| "--byte-for-byte".to_owned()),
+            (self.rule.give_up == Some(GiveUp::Stall)).then(|| "--give-up stall".to_owned()),
+            self.compiler.as_ref().map(|compiler| format!("--compiler {}", shell_word(compiler))),
+            self.flags.as_ref().map(|flags| format!("--flags {}", shell_word(flags))),
+        ];
+        options.into_iter().flatten().collect()
+    }
+
     /// The command that runs the same program, in the same way, on another input.
     fn replay_command(&self, game: &str, input: &Path) -> String {
         let mut words = vec![format!("twindeck stress {game} --input {}", shell_word(input))];
-        words.extend(
-            (self.timeout != Duration::from_secs(3))
-                .then(|| format!("--timeout {}", self.timeout.as_secs_f64())),
-        );
-        words.extend((self.memory != 1024).then(|| format!("--memory {}M", self.memory)));
-        words.extend(self.byte_for_byte.then(|| "--byte-for-byte".to_owned()));
-        words.extend(
-            (self.rule.or(Rules::Only(0)) != Rules::Only(0)).then(|| "--give-up stall".to_owned()),
-        );
-        words.extend(
-            self.compiler.iter().map(|compiler| format!("--compiler {}", shell_word(compiler))),
-        );
-        words.extend(self.flags.iter().map(|flags| format!("--flags {}", shell_word(flags))));
+        words.extend(self.judging_options());
         words.extend(
             (self.out != Path::new("findings")).then(|| format!("--out {}", shell_word(&self.out))),
         );
@@ -130,7 +131,8 @@ impl Stress {
     }
 }
 
-fn stress<G: Judged>(options: &Stress) -> Result<Status> {
+/// A compile error is both a report, with the verdict CE, and an error.
+fn stress<G: Judged>(options: &Stress, compile_error: &mut Option<Error>) -> Result<Report> {
     let Stress { budget, workers, .. } = options;
     let seed = if options.input.is_some() { budget.seed } else { Some(budget.seed(workers)?) };
     let (plan, cases) = match &options.input {
@@ -152,6 +154,7 @@ fn stress<G: Judged>(options: &Stress) -> Result<Status> {
         .as_deref()
         .map(|flags| shlex::split(flags).context("--flags has an unclosed quote"))
         .transpose()?;
+    output::stop_gently_on_signals()?;
     let built = match &options.source {
         Some(source) => {
             Program::build(source, &Toolchain { compiler: options.compiler.clone(), flags })
@@ -160,20 +163,27 @@ fn stress<G: Judged>(options: &Stress) -> Result<Status> {
     };
     let program = match built {
         Ok(program) => program,
+        Err(_) if guard::interrupted() => return Ok(Report { complete: false, ..report }),
         Err(BuildError::SetUp(error)) => return Err(error),
         Err(BuildError::Compile(words)) => {
             let summary = format!("{} does not compile", report.subject);
-            let error = anyhow!("{summary}:\n{}", printable_lines(&words));
-            report.add_finding(Reported::new(Verdict::CE, summary, printable_lines(&words)));
-            return options.views.show([Ok(report), Err(error)]);
+            *compile_error = Some(anyhow!("{summary}:\n{words}"));
+            report.add_finding(Reported::new(Verdict::CE, summary, words));
+            return Ok(report);
         }
     };
-    report.plan = format!("{cases}, program {}", program.identity);
+    report.plan =
+        format!("{cases}, program {} {}", program.identity, options.judging_options().join(" "));
 
     let progress =
         output::progress(G::NAME, budget.cases.map(|cases| cases / workers.shard().count));
     let run = StressRun {
-        bench: Bench::new(&program, options.timeout, options.memory, options.byte_for_byte)?,
+        bench: Bench::new(
+            &program,
+            options.timeout.unwrap_or(USUAL_TIMEOUT),
+            options.memory.unwrap_or(USUAL_MEBIBYTES),
+            options.byte_for_byte,
+        )?,
         rules,
         batch: options.batch as usize,
         jobs: workers.jobs(),
@@ -182,9 +192,7 @@ fn stress<G: Judged>(options: &Stress) -> Result<Status> {
         replay_command: &|input| options.replay_command(G::NAME, input),
         progress: &|cases| progress.inc(cases),
     };
-    let result = run.run(plan, &mut report);
-    drop(progress);
-    options.views.show([result.map(|()| report)])
+    run.run(plan, &mut report).map(|()| report)
 }
 
 fn drawn_cases<G: Judged>(options: &Stress, seed: u64) -> Result<(Plan<G>, String)> {
@@ -202,7 +210,7 @@ fn drawn_cases<G: Judged>(options: &Stress, seed: u64) -> Result<(Plan<G>, Strin
     whole.extend(saved.into_iter().filter(|block| block.cases.iter().all(Case::is_standard)));
     let description = format!("{}, {}", options.budget.plan(), stream.describe());
     Ok((
-        Plan { whole, blocks: Box::new(move |nth| stream.block(nth)), repeat_decks: true },
+        Plan { whole, blocks: Box::new(move |nth| stream.block(nth)), is_given: false },
         description,
     ))
 }
@@ -220,23 +228,22 @@ fn given_cases<G: Judged>(options: &Stress, path: &Path) -> Result<(Plan<G>, Str
         options.workers.shard(),
         format!("input {}", sha1_smol::Sha1::from(judge::input(&cases)).digest()),
     );
-    // A finding's cases may fail only together.
-    let stays_whole = cases.len() <= SHORT_INPUT || path.with_extension(EXTENSION).is_file();
+    // Cases may fail only together, so an input is cut up only when something asks for that.
+    let stays_whole =
+        cases.len() <= options.batch as usize && shard.count == 1 && options.budget.time.is_none();
     let size = if stays_whole { cases.len() } else { BLOCK as usize };
     let block = move |nth| {
         Some(Block {
-            source: "input",
+            source: INPUT,
             cases: cases.chunks(size).nth(shard.pick(nth) as usize)?.to_vec(),
             saved_as: None,
         })
     };
     let plan = match stays_whole {
-        true => Plan {
-            whole: Vec::from_iter(block(0)),
-            blocks: Box::new(|_| None),
-            repeat_decks: false,
-        },
-        false => Plan { whole: Vec::new(), blocks: Box::new(block), repeat_decks: false },
+        true => {
+            Plan { whole: Vec::from_iter(block(0)), blocks: Box::new(|_| None), is_given: true }
+        }
+        false => Plan { whole: Vec::new(), blocks: Box::new(block), is_given: true },
     };
     Ok((plan, description))
 }

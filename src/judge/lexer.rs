@@ -172,7 +172,10 @@ impl<'a> Lexer<'a> {
 fn is_separator(character: char) -> bool {
     // Ctrl-Z, the byte-order mark and the zero-width space are invisible to whoever saved them.
     character.is_whitespace()
-        || matches!(character, ',' | ';' | '"' | '，' | '；' | '\x1a' | '\u{feff}' | '\u{200b}')
+        || matches!(
+            character,
+            ',' | ';' | '"' | '`' | '，' | '；' | '\x1a' | '\u{feff}' | '\u{200b}'
+        )
 }
 
 fn read_word(word: &str) -> Option<Token> {
@@ -199,6 +202,7 @@ fn is_title(line: &str) -> bool {
         word.chars().filter(|c| c.is_alphabetic()).map(char::len_utf8).sum::<usize>() > 1
     };
     let numbers = words().filter(|word| !word.is_empty() && read_word(word).is_some()).count();
-    (words().any(is_real) && numbers <= MAX_TITLE_NUMBERS)
+    line.trim() == "10-20-30"
+        || (words().any(is_real) && numbers <= MAX_TITLE_NUMBERS)
         || line.chars().all(|c| c.is_ascii_punctuation() || c == ' ')
 }

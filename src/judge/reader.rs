@@ -25,6 +25,7 @@ pub(crate) struct Reader<'a, G> {
     finished: bool,
     /// The number and line of the first deck that had more after it on its last line.
     first_mid_line: Option<(u64, u64)>,
+    mid_line_decks: u64,
     cut_short: bool,
     /// Clues to an input meant for the other game.
     first_token_alone: bool,
@@ -44,6 +45,7 @@ impl<'a, G: Judged> Reader<'a, G> {
             complete: 0,
             finished: false,
             first_mid_line: None,
+            mid_line_decks: 0,
             cut_short: false,
             first_token_alone: true,
             highest_value: 0,
@@ -56,6 +58,15 @@ impl<'a, G: Judged> Reader<'a, G> {
     /// Whether the next case may have to wait for the stream.
     pub fn is_drained(&self) -> bool {
         self.lexer.is_drained()
+    }
+
+    /// A missing card and an extra one cancel out. Where most decks end with a line, one that does
+    /// not is worth a word.
+    pub fn closing_note(&self) -> Option<String> {
+        let (deck, line) = self.first_mid_line?;
+        (1..=self.complete / 2).contains(&self.mid_line_decks).then(|| {
+            format!("deck {deck} ended mid-line, on line {line}: if it lacks a card, answers from there may be shifted")
+        })
     }
 
     fn read_head(&mut self) -> Result<(), Cause> {
@@ -112,6 +123,7 @@ impl<'a, G: Judged> Reader<'a, G> {
                 self.first_token_alone = !same_line;
             } else if self.complete > 0 && values.is_empty() && same_line {
                 self.first_mid_line.get_or_insert((self.complete, previous_line));
+                self.mid_line_decks += u64::from(token != Some(Token::Number(0)));
             }
             let setting = G::SETTINGS[..G::WRITTEN_SETTINGS].get(values.len());
             let number = match token {

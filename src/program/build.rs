@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
+use crate::text::printable_lines;
+
 /// The first errors are the ones that matter, and a template error can run to megabytes.
 const COMPILER_LINES_SHOWN: usize = 60;
 const PYTHON_SYNTAX_CHECK: &str = "\
@@ -17,7 +19,7 @@ except Exception: traceback.print_exc(0); sys.exit(1)";
 
 pub(crate) struct Program {
     pub command: Vec<OsString>,
-    /// Holds what was built. The program runs in it, so that files it writes are thrown away.
+    /// Holds what was built.
     pub folder: Option<TempDir>,
     /// The same for the same program on another machine.
     pub identity: String,
@@ -31,7 +33,7 @@ pub(crate) struct Toolchain {
 
 pub(crate) enum BuildError {
     /// The compiler's own words.
-    Compile(Vec<u8>),
+    Compile(String),
     SetUp(anyhow::Error),
 }
 
@@ -117,14 +119,15 @@ fn compile(words: &[OsString]) -> Result<(), BuildError> {
     if output.status.success() {
         return Ok(());
     }
-    let said = [output.stderr, output.stdout].concat();
-    Err(BuildError::Compile(
-        said.split_inclusive(|&byte| byte == b'\n')
-            .take(COMPILER_LINES_SHOWN)
-            .flatten()
-            .copied()
-            .collect(),
-    ))
+    let said = printable_lines(&[output.stderr, output.stdout].concat());
+    let lines: Vec<&str> = said.lines().collect();
+    let first_error =
+        lines.iter().position(|line| line.contains("error:") || line.starts_with("error"));
+    let start = first_error.unwrap_or(0).saturating_sub(COMPILER_LINES_SHOWN / 4);
+    let end = lines.len().min(start + COMPILER_LINES_SHOWN);
+    let (before, after) =
+        (if start > 0 { "...\n" } else { "" }, if end < lines.len() { "\n..." } else { "" });
+    Err(BuildError::Compile(format!("{before}{}{after}", lines[start..end].join("\n"))))
 }
 
 /// Java wants a public class in a file of the same name, so the source is copied.
@@ -135,39 +138,57 @@ fn build_java(
     toolchain: &Toolchain,
 ) -> Result<Vec<OsString>, BuildError> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let code = String::from_utf8_lossy(text);
-    let declared = |starts: &[&str]| {
-        let rest = code
-            .lines()
-            .find_map(|line| starts.iter().find_map(|start| line.strip_prefix(start)))?;
-        rest.trim_start().split(|c: char| !c.is_alphanumeric() && !"_.$".contains(c)).next()
-    };
-    let class = match declared(&["public class ", "public final class "]) {
-        Some(class) if !code.contains("public class Main") => class,
-        _ => "Main",
-    };
-    let copy = folder.join(format!("{class}.java"));
-    fs::write(&copy, text)?;
     let encoding = if str::from_utf8(text).is_ok() { "UTF-8" } else { "ISO-8859-1" };
-    let mut words = toolchain.words("javac", &[])?;
-    // The runtime beside a chosen compiler is the one that can load its classes.
-    let java = Path::new(&words[0]).with_file_name("java");
-    words.extend([
-        "-encoding".into(),
-        encoding.into(),
-        "-d".into(),
-        folder.into(),
-        copy.clone().into(),
-    ]);
-    compile(&words).map_err(|error| match error {
-        BuildError::Compile(said) => BuildError::Compile(
-            String::from_utf8_lossy(&said)
-                .replace(&*copy.to_string_lossy(), &source.to_string_lossy())
-                .into(),
-        ),
-        error => error,
-    })?;
+    let (javac, classes) =
+        (toolchain.words("javac", &[])?, path::absolute(folder.join("classes"))?);
+    let compile_as = |name: &str| {
+        let copy = folder.join(name);
+        fs::write(&copy, text)?;
+        let options = [
+            "-encoding".into(),
+            encoding.into(),
+            "-d".into(),
+            classes.clone().into(),
+            copy.clone().into(),
+        ];
+        compile(&[&javac[..], &options].concat()).map_err(|error| match error {
+            BuildError::Compile(said) => BuildError::Compile(
+                said.replace(&*copy.to_string_lossy(), &source.to_string_lossy()),
+            ),
+            error => error,
+        })
+    };
+    let mut built = compile_as("Main.java");
+    // If the public class has another name, the compiler's complaint ends with the file it wants.
+    if let Err(BuildError::Compile(said)) = &built {
+        let mut last_words = said.lines().filter_map(|line| line.rsplit(' ').next());
+        if let Some(name) = last_words.find(|word| word.ends_with(".java") && !word.contains('/')) {
+            built = compile_as(name);
+        }
+    }
+    built?;
+
+    let mut mains = main_classes(&classes, "").unwrap_or_default();
+    mains.sort_by_key(|class| (class.rsplit('.').next() != Some("Main"), class.clone()));
     let main =
-        declared(&["package "]).map_or(class.to_owned(), |package| format!("{package}.{class}"));
-    Ok(vec![java.into(), "-DONLINE_JUDGE=true".into(), "-cp".into(), ".".into(), main.into()])
+        mains.first().with_context(|| format!("{} has no `main` method", source.display()))?;
+    // The runtime beside a chosen compiler is the one that can load its classes.
+    let java = Path::new(&javac[0]).with_file_name("java");
+    Ok(vec![java.into(), "-DONLINE_JUDGE=true".into(), "-cp".into(), classes.into(), main.into()])
+}
+
+/// The full names of the classes under `folder` that mention a method `main`.
+fn main_classes(folder: &Path, package: &str) -> std::io::Result<Vec<String>> {
+    const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = format!("{package}{}", path.file_stem().unwrap_or_default().display());
+        if path.is_dir() {
+            names.extend(main_classes(&path, &format!("{name}."))?);
+        } else if memchr::memmem::find(&fs::read(&path)?, MAIN_CONSTANT).is_some() {
+            names.push(name);
+        }
+    }
+    Ok(names)
 }

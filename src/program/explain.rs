@@ -3,6 +3,7 @@
 use anyhow::{Error, Result, ensure};
 
 use super::process::JAVA_OPTIONS;
+use super::reduce::Reduction;
 use super::trial::Trial;
 use crate::harness::compare::steps_alone;
 use crate::harness::record::{outcome_of, play_out};
@@ -70,7 +71,7 @@ impl<G: Judged> Shuffles<G> {
 /// The report's entry, once the naive engine has confirmed the expected answers. Also the option
 /// for `trace` that shows the rule which the program seems to follow.
 pub(super) fn explain<G: Judged>(
-    trial: &Trial<G>,
+    Reduction { trial, flaky, .. }: &Reduction<G>,
     shuffles: &Shuffles<G>,
     byte_for_byte: bool,
 ) -> Result<(Reported, String)> {
@@ -112,15 +113,19 @@ pub(super) fn explain<G: Judged>(
     detail += &shuffles.describe(&case);
 
     let mut trace_option = if at > 0 { format!(" --case {}", at + 1) } else { String::new() };
-    if trial.cases.len() > 1 {
+    let mut traced = case;
+    if trial.cases.len() > 1 && !flaky {
         detail += "note:     no fewer cases were seen to fail: state may leak from one case to the next\n";
-    } else if let Some((name, variant)) =
-        rule_followed(trial).filter(|_| trial.verdict == Verdict::WA)
-    {
-        detail +=
-            &format!("note:     that is the answer of the {variant} rule (--{name} {variant})\n");
-        trace_option += &format!(" --{name} {variant}");
+    } else if let Some(variant) = variant_followed(trial) {
+        let rules: Vec<_> = rules_of(&variant)
+            .map(|(name, value)| format!("the {value} rule (--{name} {value})"))
+            .collect();
+        let rules =
+            if rules.is_empty() { "the standard rule".to_owned() } else { rules.join(" and ") };
+        detail += &format!("note:     that is the answer of {rules}\n");
+        traced = variant;
     }
+    trace_option.extend(rules_of(&traced).map(|(name, value)| format!(" --{name} {value}")));
     let summary =
         format!("the program {} on {}", trial.cause, counted(trial.cases.len() as u64, "case"));
     let steps = play_out(&G::scout(), &case).map_or(Vec::new(), |(outcome, mut states)| {
@@ -131,6 +136,7 @@ pub(super) fn explain<G: Judged>(
     Ok((
         Reported {
             steps,
+            flaky: *flaky,
             columns: vec!["right play".to_owned()],
             ..Reported::new(trial.verdict, summary, detail)
         },
@@ -138,21 +144,21 @@ pub(super) fn explain<G: Judged>(
     ))
 }
 
-/// The variant of a rule under which the program's answer would be right.
-fn rule_followed<G: Judged>(trial: &Trial<G>) -> Option<(&'static str, &'static str)> {
-    let variants = G::SETTINGS.iter().enumerate().flat_map(|(index, setting)| {
-        setting
-            .variants
-            .iter()
-            .zip(0..)
-            .map(move |(&variant, value)| (index, value, setting.name, variant))
-    });
-    let is_followed = |&(index, value, ..): &(usize, u8, &str, &str)| {
-        let answer =
-            judge::answers::<G>(1, &[G::oracle().play(&trial.cases[0].with_setting(index, value))]);
-        super::output::judge(&answer, &trial.run.stdout, false) != Verdict::WA
-    };
-    variants.into_iter().find(is_followed).map(|(.., name, variant)| (name, variant))
+/// The case under another rule, by which the program's wrong answer would be right.
+fn variant_followed<G: Judged>(trial: &Trial<G>) -> Option<Case<G>> {
+    Rules::All.apply(trial.cases[0]).skip(1).find(|variant| {
+        let answer = judge::answers::<G>(1, &[G::oracle().play(variant)]);
+        trial.verdict == Verdict::WA
+            && super::output::judge(&answer, &trial.run.stdout, false) != Verdict::WA
+    })
+}
+
+/// The name and variant of each rule that is not the standard one.
+fn rules_of<G: Judged>(case: &Case<G>) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let changed = G::SETTINGS.iter().zip(case.settings()).filter(|&(_, &value)| value > 0);
+    changed.filter_map(|(setting, &value)| {
+        Some((setting.name, *setting.variants.get(usize::from(value))?))
+    })
 }
 
 fn block<'a>(label: &str, lines: impl Iterator<Item = &'a [u8]>) -> String {

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
 
@@ -41,6 +41,13 @@ pub(super) struct Family {
 
 impl Family {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        #[allow(unsafe_code)]
+        // SAFETY: the hook makes one system call and allocates nothing. It ends the program even
+        // if we are killed outright.
+        unsafe {
+            command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
+        }
         let mut spared = lock(&SPARED);
         let child = command.process_group(0).spawn()?;
         let leader = Pid::from_child(&child);
@@ -70,12 +77,12 @@ impl Family {
         total.max(status_bytes(self.leader, "VmHWM:"))
     }
 
-    /// Kills whatever is left, and gives the leader's status.
-    pub fn end(&mut self) -> io::Result<ExitStatus> {
+    /// Kills whatever is left, and gives the leader's status and peak memory.
+    pub fn end(&mut self) -> io::Result<(ExitStatus, u64)> {
         self.ended = true;
         let _ = process::kill_process_group(self.leader, Signal::KILL);
         let _ = self.child.kill();
-        let status = self.child.wait();
+        let status = reap(self.leader);
         let mut spared = lock(&SPARED);
         spared.retain(|&group| group != self.leader);
         // Killing an orphan hands us its children in turn.
@@ -102,6 +109,23 @@ impl Drop for Family {
             let _ = self.end();
         }
     }
+}
+
+/// Like `Child::wait`, with the peak memory that a quick program shows to no poll. That figure
+/// starts from ours at the fork, so one no higher than our own peak tells nothing and is given as 0.
+#[allow(unsafe_code)]
+fn reap(child: Pid) -> io::Result<(ExitStatus, u64)> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`, and `wait4` writes only through these two pointers.
+    let (reaped, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(child.as_raw_nonzero().get(), &mut status, 0, &mut usage), usage)
+    };
+    if reaped < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let (peak, ours) = ((usage.ru_maxrss as u64) << 10, status_bytes(process::getpid(), "VmHWM:"));
+    Ok((ExitStatus::from_raw(status), if ours > 0 && peak > ours { peak } else { 0 }))
 }
 
 fn group_of(pid: Pid) -> Option<Pid> {

@@ -82,13 +82,19 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
         .context("cannot write a temporary file")?;
     let mut command = Command::new(&program.command[0]);
     command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-    program.folder.iter().for_each(|folder| _ = command.current_dir(folder));
+    // A folder for each run, so that files it writes meet no other run's and are thrown away.
+    let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose()?;
+    scratch.iter().for_each(|folder| _ = command.current_dir(folder));
     if std::env::var_os(JAVA_OPTIONS).is_none() {
         // Left alone, a JVM lets garbage fill a share of the whole machine before it collects.
         let heap = (limits.memory_mebibytes * 3 / 4)
             .min(limits.memory_mebibytes.saturating_sub(64))
             .max(8);
-        command.env(JAVA_OPTIONS, format!("-Xmx{heap}m -Xss64m -XX:+UseSerialGC -XX:-UsePerfData"));
+        // The serial collector needs the least memory, but a JVM refuses to be given two.
+        let has_collector =
+            program.command.iter().any(|word| word.as_encoded_bytes().ends_with(b"GC"));
+        let collector = if has_collector { "" } else { "-XX:+UseSerialGC" };
+        command.env(JAVA_OPTIONS, format!("-Xmx{heap}m -Xss64m -XX:-UsePerfData {collector}"));
     }
 
     let mut family = Family::spawn(&mut command)
@@ -130,7 +136,9 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
                 .then_some(Ending::OutOfMemory);
         }
     }
-    let (elapsed, status) = (started.elapsed(), family.end()?);
+    let (elapsed, (status, peak_bytes)) = (started.elapsed(), family.end()?);
+    stopped =
+        stopped.or((peak_bytes >> 20 >= limits.memory_mebibytes).then_some(Ending::OutOfMemory));
     pipes.iter_mut().try_for_each(Pipe::drain)?;
     let [stdout, stderr] = pipes.map(|pipe| pipe.bytes);
     Ok(Run { ending: stopped.unwrap_or(Ending::Exited(status)), stdout, stderr, elapsed })

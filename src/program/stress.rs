@@ -15,7 +15,7 @@ use super::trial::{Bench, Interrupted, Trial};
 use crate::harness::coverage::Coverage;
 use crate::harness::finding::Finding;
 use crate::harness::guard::{self, lock};
-use crate::harness::stream::{Block, Rules};
+use crate::harness::stream::{Block, Rules, UNIFORM};
 use crate::judge::Judged;
 use crate::report::{Report, Reported, Verdict};
 use crate::search::climb::Probe;
@@ -26,13 +26,15 @@ use crate::{Case, Engine};
 /// deck in this many is measured, and any that looks rarer than those before it.
 const MEASURED_ONE_IN: usize = 32;
 
+pub(crate) const INPUT: &str = "input";
+
 /// The cases of a run.
 pub(crate) struct Plan<G> {
     /// Run first, each as one batch.
     pub whole: Vec<Block<G>>,
     pub blocks: Box<dyn Fn(u64) -> Option<Block<G>> + Sync>,
-    /// Whether to give some decks twice in a row, which shows state that leaks between cases.
-    pub repeat_decks: bool,
+    /// The user's own cases: all are meant to run, and none is repeated to show leaked state.
+    pub is_given: bool,
 }
 
 pub(crate) struct StressRun<'a> {
@@ -97,7 +99,9 @@ impl StressRun<'_> {
         }
         coverages.iter().for_each(|coverage| report.absorb(coverage.report::<G>()));
         let [misspaced, worse] = std::mem::take(&mut *lock(&shared.failures));
-        report.complete = worse.is_none() && !guard::interrupted();
+        report.complete = worse.is_none()
+            && !guard::interrupted()
+            && (!shared.plan.is_given || shared.take(1).is_empty());
         for trial in [worse, misspaced].into_iter().flatten() {
             report.add_finding(self.finding(trial)?);
         }
@@ -117,7 +121,7 @@ impl StressRun<'_> {
                 _ => self.bench.batch_size(),
             };
             let size = size.min(self.batch);
-            let repeats = shared.plan.repeat_decks && size > 1;
+            let repeats = !shared.plan.is_given && size > 1;
             let batch = shared.take(size - usize::from(repeats));
             if batch.is_empty() {
                 break;
@@ -153,7 +157,7 @@ impl StressRun<'_> {
             coverage.count::<G>(source, &outcome);
             if index % MEASURED_ONE_IN == 0
                 || promise > best_promise
-                || !matches!(source, "uniform" | "input")
+                || !matches!(source, UNIFORM | INPUT)
             {
                 best_promise = best_promise.max(promise);
                 probe.measure(case).inspect(|measures| coverage.add_measures(measures));
@@ -168,13 +172,12 @@ impl StressRun<'_> {
             (Shuffles::new(self.rules), Reduction::new(&self.bench, trial));
         unless_interrupted(reduction.reduce(&shuffles))?;
         let (mut reported, trace_option) =
-            explain(&reduction.trial, &shuffles, self.bench.byte_for_byte)?;
+            explain(&reduction, &shuffles, self.bench.byte_for_byte)?;
         let finding = Finding::of(&reduction.trial.cases);
         finding.describe(&mut reported);
         finding.save(self.out, true, &mut reported);
         let input = reported.input.clone().unwrap_or_default();
         Ok(Reported {
-            flaky: reduction.flaky,
             trace: Some(format!("twindeck trace {} {}{trace_option}", G::NAME, shell_word(&input))),
             replay: reported.input.is_some().then(|| (self.replay_command)(input.as_ref())),
             ..reported

@@ -69,8 +69,10 @@ impl<'a> Bench<'a> {
     /// As many cases as make starting up a small part of the run, growing by steps.
     pub(super) fn batch_size(&self) -> usize {
         lock(&self.pace).map_or(1, |Pace { start_up, cases, elapsed }| {
-            let target =
-                BATCH_TIME.max((10 * start_up).min(Duration::from_secs(1))).max(start_up * 3 / 2);
+            let target = BATCH_TIME
+                .max((10 * start_up).min(Duration::from_secs(1)))
+                .max(start_up * 3 / 2)
+                .min(self.timeout / 2);
             (cases as f64 * target.div_duration_f64(elapsed).min(8.0)).ceil() as usize
         })
     }
@@ -132,32 +134,27 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// The worst trial of these cases. A batch that runs out of time is split, so TLE is given
-    /// only to one case alone, or to cases that are quick apart and hang together.
+    /// The worst trial of these cases. A batch that takes too long is run again in pieces, so TLE
+    /// is given only to one case alone, or to cases that finish apart and hang together.
     pub(super) fn settle<G: Judged>(&self, cases: &[Case<G>]) -> Result<Trial<G>> {
         if cases.len() == 1 {
             return self.trial(cases, self.timeout);
         }
-        let patience = self.patience(cases.len());
-        let mut whole = self.trial(cases, patience)?;
-        if whole.verdict != Verdict::TLE {
+        let whole = self.trial(cases, self.patience(cases.len()))?;
+        let may_hide_a_slow_case = whole.verdict <= Verdict::PE && whole.run.elapsed > self.timeout;
+        if whole.verdict != Verdict::TLE && !may_hide_a_slow_case {
             return Ok(whole);
         }
-        let (mut apart, mut misspaced) = (Duration::ZERO, None);
-        for half in cases.chunks(cases.len().div_ceil(2)) {
-            let trial = self.settle(half)?;
-            apart += trial.run.elapsed;
-            match trial.verdict {
-                Verdict::AC => {}
-                Verdict::PE => misspaced = Some(trial),
-                _ => return Ok(trial),
+        let (mut rest, mut apart) = (cases, Duration::ZERO);
+        while !rest.is_empty() {
+            let size = self.batch_size().min(cases.len().div_ceil(2)).min(rest.len());
+            let piece = self.settle(&rest[..size])?;
+            if piece.verdict > Verdict::PE {
+                return Ok(piece);
             }
+            (rest, apart) = (&rest[size..], apart + piece.run.elapsed);
         }
-        if apart < patience.max(self.timeout / 8) {
-            return self.trial(cases, self.timeout + 8 * apart);
-        }
-        (whole.verdict, whole.run.elapsed) = (Verdict::AC, apart);
-        Ok(misspaced.unwrap_or(whole))
+        if may_hide_a_slow_case { Ok(whole) } else { self.trial(cases, self.timeout + 8 * apart) }
     }
 }
 

@@ -7,8 +7,11 @@ const PAGE: &str = include_str!("page.html");
 const CHART_WIDTH: f64 = 200.0;
 const CHART_HEIGHT: f64 = 30.0;
 
-pub(crate) fn render(reports: &[Report]) -> String {
-    PAGE.replacen("<!-- reports -->", &reports.iter().map(section).collect::<String>(), 1)
+pub(crate) fn render(reports: &[Report], errors: &[String]) -> String {
+    let error =
+        |error: &String| format!("<h2><b class=fail>error</b></h2><pre>{}</pre>", escape(error));
+    let body: String = reports.iter().map(section).chain(errors.iter().map(error)).collect();
+    PAGE.replacen("<!-- reports -->", &body, 1)
 }
 
 fn escape(text: &str) -> String {

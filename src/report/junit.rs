@@ -5,10 +5,18 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Report, Verdict};
+use crate::text::printable_lines;
 
-pub(crate) fn render(reports: &[Report]) -> String {
+pub(crate) fn render(reports: &[Report], errors: &[String]) -> String {
     let mut junit = quick_junit::Report::new("twindeck");
     junit.add_test_suites(reports.iter().map(suite));
+    for error in errors {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(printable_lines(error.as_bytes()));
+        let mut suite = TestSuite::new("twindeck");
+        suite.add_test_case(TestCase::new("set-up", status));
+        junit.add_test_suite(suite);
+    }
     junit.to_string().expect("writing to memory cannot fail")
 }
 

@@ -24,7 +24,7 @@ const MEASURED_PER_BATCH: usize = 16;
 pub fn hunt<G: Game>(seed: u64, cases: u64) -> String {
     let mut hunt = Hunt::<G>::new(seed, Shard::WHOLE);
     while hunt.cases < cases {
-        hunt.advance(cases - hunt.cases);
+        hunt.advance(cases - hunt.cases, &|| false);
     }
     suite::to_text(&suite::select(&hunt.archive))
 }
@@ -66,8 +66,8 @@ impl<G: Game> Hunt<G> {
         }
     }
 
-    /// Runs one generation of at most `most` decks.
-    pub fn advance(&mut self, most: u64) {
+    /// Runs one generation of at most `most` decks. No task starts once `is_over`.
+    pub fn advance(&mut self, most: u64, is_over: &(dyn Fn() -> bool + Sync)) {
         let mut columns = self.archive.columns();
         columns.retain(|(key, _)| {
             self.focus.is_empty() || self.focus.iter().any(|name| key.is_named(name))
@@ -91,22 +91,22 @@ impl<G: Game> Hunt<G> {
                 known: &self.archive,
                 found: Archive::new(),
             };
-            let decks = decks_before(task + 1) - decks_before(task);
+            let decks = if is_over() { 0 } else { decks_before(task + 1) - decks_before(task) };
             match plan(task).0 {
                 Method::Fresh => run.fresh(decks),
                 Method::Climb => run.climb(&columns, decks),
                 Method::Sample => run.sample(&columns, decks),
             }
-            (run.found, run.probe.mishaps)
+            (run.found, run.probe.mishaps, decks)
         };
         let tasks: Vec<u64> = (0..TASKS_PER_GENERATION).collect();
         let results: Vec<_> = tasks.into_par_iter().with_max_len(1).map(run).collect();
-        for (found, mishaps) in results {
+        for (found, mishaps, decks) in results {
+            self.cases += decks;
             self.archive.absorb(found);
             self.mishaps.extend(mishaps);
         }
         self.generations += 1;
-        self.cases += size;
     }
 }
 

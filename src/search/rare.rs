@@ -34,13 +34,12 @@ pub(crate) fn searched<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize)
             entry.and_then(|entry| entry.goal(measures)).or_else(any)
         });
         let mut visited = Vec::new();
-        match goal {
-            Some(goal) => probe.climb(rng, start, goal, CLIMB_STEPS, |case, _, score| {
+        if let Some(goal) = goal {
+            probe.climb(rng, start, goal, CLIMB_STEPS, |case, _, score| {
                 if *case != start && visited.iter().all(|(_, seen)| seen != case) {
                     visited.push((score, *case));
                 }
-            }),
-            None => visited.clear(),
+            });
         }
         visited.sort_by(|one, other| other.0.total_cmp(&one.0));
         cases.append(&mut probe.mishaps);
