@@ -1,0 +1,138 @@
+use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
+use twindeck::{Check, Engine, Game, Report};
+
+use crate::faults::hit_or_miss::Fault as HitFault;
+use crate::faults::ten_twenty_thirty::Fault;
+use crate::support::*;
+
+/// The report on one fault, without the parts that change from run to run.
+fn finding<G: Game>(engine: impl Engine<G>) -> (Report, String) {
+    let folder = Folder::new();
+    let report = plain_check(engine, &folder.path("findings")).run().unwrap();
+    let text = report.to_string().replace(folder.path("").to_str().unwrap(), "");
+    (report, text.split_once("\n\n").expect("a finding").1.to_owned())
+}
+
+fn shrinks_to_a_dozen_cards<G: Game>(name: &str, engine: impl Engine<G>) {
+    let (report, text) = finding(engine);
+    let [case] = report.failing_cases::<G>()[..] else {
+        panic!("one fault is one finding:\n{report}")
+    };
+    assert!(case.cards().len() <= 12, "{report}");
+    snapshot(&format!("report-{name}"), &text);
+}
+
+#[test]
+fn common_faults_shrink_and_show_the_first_wrong_move() {
+    shrinks_to_a_dozen_cards("rule-order", Showing(Fault::RulesSwapped));
+    shrinks_to_a_dozen_cards("rule-order-outcomes-only", Fault::RulesSwapped);
+    shrinks_to_a_dozen_cards("draw-count", Showing(Fault::DrawOffByOne));
+    shrinks_to_a_dozen_cards("count-runs-on", Showing(HitFault::CountRunsWhileEmpty));
+    shrinks_to_a_dozen_cards("count-runs-on-outcomes-only", HitFault::CountRunsWhileEmpty);
+}
+
+#[test]
+fn right_engines_pass_on_every_legal_case() {
+    let folder = Folder::new();
+    Check::new(Showing(Fault::None)).cases(3000).findings(folder.path("")).assert();
+    Check::new(Showing(HitFault::None)).cases(3000).findings(folder.path("")).assert();
+    Check::new(hit_or_miss::Fast::default())
+        .every_legal_case()
+        .cases(3000)
+        .findings(folder.path(""))
+        .assert();
+}
+
+/// Plays with a fault while it is watched, but always gives the right outcome.
+struct CancelsOut;
+
+impl Engine<HitOrMiss> for CancelsOut {
+    fn play(&self, case: &hit_or_miss::Case) -> hit_or_miss::Outcome {
+        HitFault::None.play(case)
+    }
+
+    fn play_showing(
+        &self,
+        case: &hit_or_miss::Case,
+        show: &mut dyn FnMut(&hit_or_miss::State),
+    ) -> hit_or_miss::Outcome {
+        Showing(HitFault::CountRunsWhileEmpty).play_showing(case, show);
+        self.play(case)
+    }
+}
+
+#[test]
+fn a_fault_that_cancels_out_is_caught() {
+    assert!(finding(CancelsOut).1.contains("the difference cancels out"));
+}
+
+/// Right alone, and wrong in a batch's fifth place.
+struct WrongLane;
+
+impl Engine<TenTwentyThirty> for WrongLane {
+    fn play(&self, case: &ten_twenty_thirty::Case) -> ten_twenty_thirty::Outcome {
+        Fault::None.play(case)
+    }
+
+    fn play_batch(&self, cases: &[ten_twenty_thirty::Case]) -> Vec<ten_twenty_thirty::Outcome> {
+        cases
+            .iter()
+            .enumerate()
+            .map(|(lane, case)| {
+                if lane == 4 { Fault::RulesSwapped } else { Fault::None }.play(case)
+            })
+            .collect()
+    }
+}
+
+#[test]
+fn a_fault_in_one_lane_is_cut_to_the_shortest_batch() {
+    let folder = Folder::new();
+    let report = plain_check(WrongLane, &folder.path("")).cases(2048).run().unwrap();
+    assert_eq!(report.failing_cases::<TenTwentyThirty>().len(), 5, "{report}");
+    assert!(report.to_string().contains("for case 5 in a batch of 5"));
+}
+
+#[test]
+fn any_two_engines_can_be_compared() {
+    let folder = Folder::new();
+    let compare = |old, new| {
+        plain_check(Showing(new), &folder.path(&format!("{old:?}")))
+            .against(Showing(old))
+            .run()
+            .unwrap()
+    };
+    assert!(compare(Fault::RulesSwapped, Fault::RulesSwapped).passed());
+    assert!(compare(Fault::None, Fault::RulesSwapped).to_string().contains("first differs"));
+    plain_check(Showing(HitFault::None), &folder.path(""))
+        .against(hit_or_miss::Fast::default())
+        .assert();
+}
+
+struct StandardOnly;
+
+impl Engine<TenTwentyThirty> for StandardOnly {
+    fn play(&self, case: &ten_twenty_thirty::Case) -> ten_twenty_thirty::Outcome {
+        assert!(case.is_standard());
+        Fault::RulesSwapped.play(case)
+    }
+
+    fn plays(&self, case: &ten_twenty_thirty::Case) -> bool {
+        case.is_standard()
+    }
+}
+
+#[test]
+fn shrinking_keeps_to_the_cases_that_an_engine_plays() {
+    let (report, text) = finding(StandardOnly);
+    assert!(
+        text.starts_with("WA")
+            && report.failing_cases::<TenTwentyThirty>().iter().all(|case| case.is_standard())
+    );
+}
+
+#[test]
+#[should_panic(expected = "first differs from naive")]
+fn assert_panics_with_the_report() {
+    plain_check(Showing(Fault::RulesSwapped), &Folder::new().path("")).assert();
+}

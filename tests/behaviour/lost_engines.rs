@@ -1,0 +1,112 @@
+use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
+
+use twindeck::Engine;
+use twindeck::games::TenTwentyThirty;
+use twindeck::games::ten_twenty_thirty::{Case, Naive, Outcome, State};
+
+use crate::support::*;
+
+/// Right, except that it does this on a win.
+fn on_a_win(mishap: impl Fn() + Send + Sync + 'static) -> impl Engine<TenTwentyThirty> {
+    move |case: &Case| {
+        let outcome = Naive.play(case);
+        if matches!(outcome, Outcome::Win(_)) {
+            mishap();
+        }
+        outcome
+    }
+}
+
+#[test]
+fn a_panic_is_one_finding_and_the_run_goes_on() {
+    let folder = Folder::new();
+    let report = plain_check(on_a_win(|| panic!("too \x1b good")), &folder.path(""))
+        .cases(1000)
+        .run()
+        .unwrap();
+    assert_eq!((report.passed(), report.cases()), (false, 1000));
+    assert_eq!(
+        report
+            .failing_cases::<TenTwentyThirty>()
+            .iter()
+            .map(|case| case.cards().len())
+            .collect::<Vec<_>>(),
+        [3]
+    );
+    assert!(
+        report.to_string().contains(r"too \x1b good")
+            && report.to_string().contains("lost_engines.rs:"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_hang_is_saved_and_named() {
+    let folder = Folder::new();
+    let engine = on_a_win(|| thread::sleep(Duration::MAX));
+    let report =
+        plain_check(engine, &folder.path("")).hang_limit(Duration::from_secs(2)).run().unwrap();
+    assert!(report.to_string().contains("TLE: engine hangs"), "{report}");
+    assert!(matches!(Naive.play(&report.failing_cases()[0]), Outcome::Win(_)));
+    assert_eq!(folder.list("10-20-30").len(), 3);
+}
+
+struct NeverStops;
+
+impl Engine<TenTwentyThirty> for NeverStops {
+    fn play(&self, case: &Case) -> Outcome {
+        Naive.play(case)
+    }
+
+    fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
+        let outcome = Naive.play_showing(case, show);
+        if let Outcome::Draw(deals) = outcome {
+            (deals + 1..u64::MAX).for_each(|deal| show(&State::new(deal, [1], [[1]], 0)));
+        }
+        outcome
+    }
+}
+
+#[test]
+fn an_engine_that_shows_states_without_end_is_stopped_and_shrunk() {
+    let report = plain_check(NeverStops, &Folder::new().path("")).run().unwrap();
+    assert!(report.to_string().contains("plays on without end"), "{report}");
+    assert!(report.failing_cases::<TenTwentyThirty>()[0].cards().len() < 52);
+}
+
+fn recurse(depth: u64) -> u64 {
+    if std::hint::black_box(depth) == u64::MAX {
+        0
+    } else {
+        std::hint::black_box(recurse(depth + 1)) + 1
+    }
+}
+
+/// Runs itself as a child process, which is the one that dies.
+#[cfg(unix)]
+#[test]
+fn an_engine_that_kills_the_process_is_saved_and_named() {
+    if let Ok(death) = env::var("DEATH") {
+        let engine = on_a_win(move || match death.as_str() {
+            "SIGABRT" => std::process::abort(),
+            "calling exit" => std::process::exit(0),
+            _ => _ = recurse(0),
+        });
+        return plain_check(engine, "findings".as_ref()).assert();
+    }
+    for death in
+        ["SIGABRT", "calling exit", if cfg!(target_os = "linux") { "SIGSEGV" } else { "SIG" }]
+    {
+        let (folder, mut child) = (Folder::new(), Command::new(env::current_exe().unwrap()));
+        child
+            .args(["--exact", thread::current().name().unwrap()])
+            .env("DEATH", death)
+            .current_dir(folder.path(""));
+        let ran = Ran::from(child.output().unwrap()).exits(1);
+        let [answer, finding, _] = &folder.list("findings/10-20-30")[..] else { panic!("{ran:?}") };
+        assert!(ran.err.contains(death) && ran.err.contains(finding), "{ran:?}");
+        assert!(folder.read(&format!("findings/10-20-30/{answer}")).starts_with("Win"));
+    }
+}

@@ -1,0 +1,29 @@
+//! What users can see, a file for each behaviour. One binary, since linking many is slow.
+
+#[path = "../gallery/faults.rs"]
+mod faults;
+#[path = "../gallery/programs.rs"]
+mod programs;
+mod support;
+
+mod bad_input;
+mod canary;
+mod exhaust;
+mod export;
+mod findings;
+mod forgiving_input;
+mod fuzzing;
+mod hunt;
+mod lockstep;
+mod lost_engines;
+mod properties;
+mod reference;
+mod reports;
+mod shards;
+mod solve;
+#[cfg(unix)]
+mod stress;
+#[cfg(target_os = "linux")]
+mod stress_misbehaving;
+mod trace;
+mod verify;

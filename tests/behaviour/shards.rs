@@ -1,0 +1,71 @@
+use std::process::Command;
+
+use crate::support::*;
+
+fn totals(mut report: serde_json::Value) -> serde_json::Value {
+    report["seconds"] = 0.into();
+    report
+}
+
+#[test]
+fn merged_shards_give_the_totals_of_one_run() {
+    for line in [
+        "verify --cases 3500 --seed 7 --simd portable",
+        "exhaust hit-or-miss --ranks 7 --suits 1 --players 2",
+    ] {
+        let folder = Folder::new();
+        for shard in 1..=3 {
+            folder.write(
+                &format!("{shard}.json"),
+                folder.run(&format!("{line} --shard {shard}/3 --json")).exits(0).out,
+            );
+        }
+        let [merged, whole] = ["merge 3.json 1.json 2.json", line]
+            .map(|line| folder.run(&format!("{line} --json")).exits(0).reports());
+        assert!(merged.into_iter().map(totals).eq(whole.into_iter().map(totals)), "{line}");
+    }
+}
+
+#[test]
+fn merge_names_what_is_wrong() {
+    let folder = Folder::new();
+    for (name, options) in [
+        ("1", "7 --cases 9 --shard 1/3"),
+        ("2", "7 --cases 9 --shard 2/3"),
+        ("seed", "8 --cases 9 --shard 3/3"),
+        ("size", "7 --cases 8 --shard 3/3"),
+    ] {
+        folder.write(name, folder.run(&format!("verify 10-20-30 --json --seed {options}")).out);
+    }
+    folder.run("merge 1 2").refuses("shard 3/3 is missing");
+    folder.run("merge 1 1 2").refuses("shard 1/3 is repeated, in 1 and 1; shard 3/3 is missing");
+    folder.run("merge 1 2 seed").refuses("different runs: they differ in seed (7; 8)");
+    folder.run("merge 1 2 size").refuses("different runs: they differ in cases");
+    for (content, cause) in [
+        ("", "is empty"),
+        ("{}", "not a report"),
+        ("{\"format\": 1", "not a report"),
+        ("{\"format\": 2, \"game\": \"x\"}", "not 2"),
+    ] {
+        folder.write("bad", content);
+        folder.run("merge 1 bad").refuses(cause);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_gnu_parallel_recipe_runs() {
+    if !has("parallel") {
+        return;
+    }
+    let (folder, mut recipe) = (Folder::new(), Command::new("bash"));
+    recipe
+        .arg(in_repo("examples/parallel.sh"))
+        .args(["3", "verify", "--seed", "7", "--cases", "900"]);
+    let output = recipe
+        .env("TWINDECK", env!("CARGO_BIN_EXE_twindeck"))
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    Ran::from(output).exits(0).prints("hit-or-miss: the engines agree on 900 cases");
+}
