@@ -104,8 +104,13 @@ fn batches_of_uneven_sizes_agree<G: Subject>() {
     let cases = mixed::<G>(2);
     check_batch(&cases, &naive_outcomes(&cases));
 
-    // Either side of the smallest batch that gets lanes, in each game, and of full vectors.
+    // No two games of the same size.
     let rng = &mut Rng::with_seed(3);
+    let settings = G::settings(rng, true);
+    let cases: Vec<Case<G>> = (1..=52).map(|len| odd(rng, &settings, len, 30)).collect();
+    check_batch(&cases, &naive_outcomes(&cases));
+
+    // Either side of the smallest batch that gets lanes, in each game, and of full vectors.
     let cases: Vec<Case<G>> = repeat_with(|| shuffled(rng)).take(150).collect();
     let expected = naive_outcomes(&cases);
     for size in [0, 1, 11, 12, 15, 16, 31, 32, 33, 63, 64, 65, 150] {
