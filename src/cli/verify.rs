@@ -97,3 +97,37 @@ fn verify<G: Judged>(options: &Verify, seed: u64, games: u32) -> Result<Report> 
         ..report
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::Engine;
+    use crate::cli::Command;
+    use crate::games::TenTwentyThirty;
+    use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
+    use crate::harness::exhaust::Decks;
+    use crate::report::Shard;
+
+    /// The binary holds no faulty engine, so one is added to what the options set up.
+    #[test]
+    fn a_fault_on_one_deck_in_all_is_saved_and_gives_exit_1() {
+        let out = tempfile::tempdir().unwrap();
+        let words = ["twindeck", "verify", "--out", out.path().to_str().unwrap()];
+        let Command::Verify(options) = Command::parse_from(words) else { unreachable!() };
+        let mut campaign = options.engines.campaign::<TenTwentyThirty>();
+        let faulty = |case: &Case| {
+            if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
+        };
+        campaign.engines.0.push(Box::new(faulty));
+        let decks = Decks::Sequences { values: 10, cards: 4 };
+        let report =
+            campaign.run(Vec::new(), move |nth| decks.block(&[1], Shard::WHOLE, nth), &|_| {});
+
+        let file = report.findings[0].file.clone().unwrap();
+        assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
+        assert!(std::fs::read_to_string(file).unwrap().contains("case: piles=1 cards=7 3 9 9"));
+        assert_eq!(options.engines.views.show([Ok(report)]).unwrap(), Status::Found);
+    }
+}
