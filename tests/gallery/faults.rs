@@ -47,9 +47,11 @@ const PROGRAMS: &[(&str, &str, Origin, &str)] = &[
     ("10-20-30", "NO_SPACE", Origin::Public, "space missing before the colon"),
     ("10-20-30", "LEAKS", Origin::Public, "leaks memory on each case"),
     ("10-20-30", "SHORT_HISTORY", Origin::Early, "looks back 600 deals for a repeat, else hangs"),
+    ("10-20-30", "KEY_OF_PILE_ENDS", Origin::Late, "state key keeps a pile's size and end cards"),
     ("hit-or-miss", "STALL_RULE", Origin::Public, "the stall rule"),
     ("hit-or-miss", "TEN_HANDS", Origin::Public, "writes one past a ten-element array"),
     ("hit-or-miss", "ROUND_LOG", Origin::Early, "a per-round array of 2,000"),
+    ("hit-or-miss", "NO_DISCARD_400", Origin::Late, "gives up after 400 rounds with no discard"),
 ];
 
 pub fn all() -> Vec<Entry> {

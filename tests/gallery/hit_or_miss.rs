@@ -19,6 +19,13 @@ super::faults! {
     Early StuckWith26 "takes a hand of 26 that goes two laps unchanged for stuck",
     Early TwoStuckHands "lists at most two stuck hands",
     Early IdleByte "counts a player's idle rounds in a byte",
+    Late TopFiveRecur "state key keeps the top five cards of each hand",
+    Late TwoAsleep "takes two hands stuck at the same time for a deadlock",
+    Late FifthSleep "gives up on a hand that sticks for the fifth time",
+    Late WakesModRanks "catches a freed hand up by its missed turns modulo 13, not modulo its size",
+    Late LapOfHits "passes a run of hits on through a buffer of 12 cards",
+    Late SixRetire "lists at most six players who finish in one round",
+    Late Spells48 "lists at most 48 spells of holding cards for a player",
 }
 
 /// Gives only outcomes.
@@ -38,6 +45,43 @@ struct Player {
     /// Misses since the hand last changed.
     unchanged: usize,
     idle: usize,
+    /// Hits since the last miss.
+    streak: usize,
+    /// Times that a card has reached the hand while it was stuck.
+    wakes: usize,
+    /// Times that the hand has run out.
+    spells: usize,
+}
+
+impl Player {
+    /// Stuck until a card arrives: each further lap would meet the same counts.
+    fn asleep(&self, ranks: u8) -> bool {
+        let size = self.hand.len();
+        size > 0 && size.is_multiple_of(ranks.into()) && self.unchanged >= size
+    }
+
+    fn wake(&mut self, fault: Fault, ranks: u8) {
+        self.wakes += 1;
+        if fault == Fault::WakesModRanks {
+            // The hand has really kept turning, so undo the turns that the fault loses.
+            let turns = self.unchanged % self.hand.len();
+            self.hand.rotate_right(turns - turns % usize::from(ranks));
+        }
+    }
+}
+
+/// Whether the tops of the hands are as they were at the same counts, early in this quiet spell.
+fn tops_recur(known: &mut Vec<Vec<u8>>, seated: &[Player], quiet: usize, ranks: u8) -> bool {
+    let tops = || {
+        seated
+            .iter()
+            .map(|player| player.hand.iter().copied().take(5).collect())
+            .collect::<Vec<Vec<u8>>>()
+    };
+    if quiet == 1 {
+        *known = tops();
+    }
+    quiet > 1 && (quiet - 1).is_multiple_of(ranks.into()) && *known == tops()
 }
 
 pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>) -> Outcome {
@@ -45,7 +89,9 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
     let mut players = vec![Player::default(); case.players() + 1];
     (players[0].hand, players[0].received) = (case.cards().iter().copied().collect(), cards);
     let (mut quiet, mut moves) = (0, 0);
+    let mut tops = Vec::new();
     for round in 1.. {
+        let mut retired = 0;
         quiet += 1;
         for index in 0..case.players() {
             let [player, next] = players.get_disjoint_mut([index, index + 1]).unwrap();
@@ -53,12 +99,21 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
             let card = if may_move { player.hand.pop_front() } else { None };
             let hit = card.filter(|&card| card == player.count + 1);
             if let Some(card) = hit {
+                if next.asleep(ranks) {
+                    next.wake(fault, ranks);
+                }
                 next.hand.push_back(card);
                 (next.received, next.unchanged) = (next.received + 1, 0);
                 (player.last_card, player.unchanged, quiet) = (card, 0, 0);
+                player.streak += 1;
+                player.spells += usize::from(player.hand.is_empty());
+                retired += usize::from(next.received == cards);
             } else {
                 player.hand.extend(card);
                 player.unchanged += usize::from(card.is_some());
+                if card.is_some() {
+                    player.streak = 0;
+                }
             }
             if card.is_some() || fault == Fault::CountRunsWhileEmpty {
                 player.count = (player.count + 1) % ranks;
@@ -79,6 +134,9 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
                 }
                 Fault::LaterHandOf40 if index > 0 => assert!(size <= 40, "hand overflow"),
                 Fault::IdleByte if card.is_some() => assert!(idle < 256, "idle counter overflow"),
+                Fault::LapOfHits => assert!(player.streak <= 12, "run overflow"),
+                Fault::SixRetire => assert!(retired <= 6, "too many players finish"),
+                Fault::Spells48 => assert!(player.spells <= 48, "too many spells"),
                 _ => {}
             }
         }
@@ -92,6 +150,11 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
             Fault::Quiet600 => quiet > 600,
             Fault::StopsAt1500 => round == 1500,
             Fault::Moves8000 => moves > 8000,
+            Fault::TopFiveRecur => tops_recur(&mut tops, seated, quiet, ranks),
+            Fault::TwoAsleep => seated.iter().filter(|player| player.asleep(ranks)).count() >= 2,
+            Fault::FifthSleep => {
+                seated.iter().any(|player| player.wakes >= 4 && player.asleep(ranks))
+            }
             _ => false,
         };
         // By then every card in every hand has met every count that it ever will.

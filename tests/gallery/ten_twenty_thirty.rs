@@ -22,6 +22,14 @@ super::faults! {
     Early KeyOfLast16 "state key keeps the last 16 cards of the deck and of each pile",
     Early KeyOfDeckTop32 "state key keeps the top 32 cards of the deck",
     Early FrontOf512 "a pile's front index runs off an array of 512",
+    Late SkipsFirstPass "records no state until the deck has been dealt through once",
+    Late NoCycleUnder6 "looks for a repeat only from six deals back",
+    Late CycleInByte "keeps the cycle's length in a byte",
+    Late Hash31 "keeps only a 32-bit, base-31 hash of each state",
+    Late ThreeBitCards "state key packs a card into three bits",
+    Late NoEarlyEnd "deals 28 cards before it first tests for the end",
+    Late RefillOf16 "an empty deck is refilled through a buffer of 16 cards",
+    Late SevenDryLaps "after 49 deals with no pick-up, takes the rest of the deck for lost",
 }
 
 /// Gives only outcomes.
@@ -42,15 +50,19 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
     let mut piles: Vec<Pile> = (0..case.piles()).map(|_| Pile::default()).collect();
     let mut seen: FxHashMap<Vec<u8>, (u64, Vec<u8>)> = FxHashMap::default();
     let mut current = 0;
+    let mut dry_deals = 0;
     for deals in 1.. {
         assert!(deals < 300_000, "this game would never end");
         let pile = &mut piles[current];
         pile.cards.extend(deck.pop_front());
         assert!(fault != Fault::PileOf51 || pile.cards.len() <= 51, "pile overflow");
+        let left = deck.len();
         let most = if fault == Fault::CascadeOf10 { 10 } else { usize::MAX };
         std::iter::from_fn(|| pick_up(fault, pile))
             .take(most)
             .for_each(|triple| deck.extend(triple));
+        dry_deals = if deck.len() == left { dry_deals + 1 } else { 0 };
+        assert!(fault != Fault::RefillOf16 || left > 0 || deck.len() <= 16, "refill overflow");
         assert!(
             fault != Fault::FrontOf512 || pile.front + pile.cards.len() <= 512,
             "pile overflow"
@@ -65,11 +77,16 @@ pub fn play(fault: Fault, case: &Case, mut show: Option<&mut dyn FnMut(&State)>)
             show(&State::new(deals, &deck, piles.iter().map(|pile| &pile.cards), current));
         }
         match fault {
+            Fault::NoEarlyEnd if deals < 28 => continue,
             _ if piles.is_empty() => return Outcome::Win(deals),
             _ if deck.is_empty() => return Outcome::Loss(deals),
             Fault::StopsAt1000 if deals == 1000 => return Outcome::Draw(deals),
             Fault::StopsAt2500 if deals == 2500 => return Outcome::Draw(deals),
             Fault::SkipsEmptyingDeal if emptied => continue,
+            Fault::SkipsFirstPass if deals <= case.cards().len() as u64 => continue,
+            Fault::SevenDryLaps if dry_deals == 49 => {
+                return Outcome::Loss(deals + deck.len() as u64);
+            }
             _ => {}
         }
         let (key, rest) = key(fault, &deck, &piles, deals);
@@ -106,6 +123,7 @@ fn key(fault: Fault, deck: &VecDeque<u8>, piles: &[Pile], deals: u64) -> (Vec<u8
             Fault::KeyOfLast16 => key.extend(cards.iter().rev().take(16)),
             Fault::KeyOfDeckTop32 if is_deck => key.extend(cards.iter().take(32)),
             Fault::OneDeckPerLayout if is_deck => {}
+            Fault::ThreeBitCards => key.extend(cards.iter().map(|card| card & 7)),
             // The card in the last slot of a ring of 256 is read from past the end, as 0.
             Fault::RingWrapsLate if is_deck => {
                 key.extend(
@@ -123,15 +141,24 @@ fn key(fault: Fault, deck: &VecDeque<u8>, piles: &[Pile], deals: u64) -> (Vec<u8
     };
     spell(deck, true);
     piles.iter().for_each(|pile| spell(&pile.cards, false));
+    if fault == Fault::Hash31 {
+        key = hash31(&key).to_le_bytes().to_vec();
+    }
     (
         key,
         if fault == Fault::OneDeckPerLayout { deck.iter().copied().collect() } else { Vec::new() },
     )
 }
 
+fn hash31(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+}
+
 fn draw_deal(fault: Fault, start: u64, cycle: u64) -> u64 {
     match fault {
         Fault::DrawOffByOne => start + cycle + 1,
+        Fault::NoCycleUnder6 => start + 6_u64.next_multiple_of(cycle),
+        Fault::CycleInByte => start + cycle % 256,
         Fault::BrentRestart => {
             // The checkpoint that finds the cycle; the start is then sought from the one before.
             let checkpoint = start.max(cycle).next_power_of_two();

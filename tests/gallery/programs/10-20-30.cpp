@@ -38,7 +38,12 @@ int main() {
             if (current == piles.size()) current = 0;
 
             string key = deck;
+#ifdef KEY_OF_PILE_ENDS
+            for (const string& each : piles)
+                if (!each.empty()) key += {'#', char(each.size()), each.front(), each.back()};
+#else
             for (const string& each : piles) key += '#' + each;
+#endif
             int& last_seen = seen[key];
             bool repeats = last_seen;
 #ifdef SHORT_HISTORY

@@ -17,6 +17,9 @@ int main() {
         array<size_t, 10> steps{};
         while (hands[0].size() < 52 && scanf("%d", &card) == 1) hands[0].push_back(card);
         int discards = 0;
+#ifdef NO_DISCARD_400
+        int last_discard = 0;
+#endif
         for (int round = 0, quiet = 0; discards < 52 && quiet <= 13 * 52; round++, quiet++) {
             for (int p = 0; p < players; p++) {
                 if (hands[p].empty()) continue;
@@ -27,6 +30,10 @@ int main() {
                 if (hit) last[p] = card, steps[p] = quiet = 0, discards += p == players - 1;
 #ifdef STALL_RULE
                 if (steps[p]++ > 13 * hands[p].size()) quiet = 1000, p = players;
+#endif
+#ifdef NO_DISCARD_400
+                if (hit && p == players - 1) last_discard = round;
+                if (round - last_discard > 400) quiet = 1000, p = players;
 #endif
 #ifdef ROUND_LOG
                 static array<int, 2000> hits_in_round;
