@@ -2,6 +2,7 @@
 //! Arguments keep only the faults whose name or origin contains one of them.
 
 #[path = "../tests/gallery/faults.rs"]
+#[allow(dead_code, reason = "only tests use the solutions without a fault")]
 mod faults;
 #[path = "../tests/gallery/programs.rs"]
 mod programs;

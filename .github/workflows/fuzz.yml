@@ -1,0 +1,47 @@
+name: Fuzz
+
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        game: [ten_twenty_thirty, hit_or_miss]
+        input: [standard, any, batch, parser]
+    env:
+      TARGET: ${{ matrix.game }}_${{ matrix.input }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: |
+            .
+            fuzz
+      - name: Carry the corpus over from the last run
+        uses: actions/cache@v4
+        with:
+          path: fuzz/grown/${{ env.TARGET }}
+          key: corpus-${{ env.TARGET }}-${{ github.run_id }}
+          restore-keys: corpus-${{ env.TARGET }}-
+      - run: cargo install --locked cargo-fuzz
+      - name: Fuzz from the hard suite and the corpus
+        run: |
+          cargo run --release --example seed_corpus -- fuzz/grown
+          mkdir -p "fuzz/grown/$TARGET"
+          cargo fuzz run --sanitizer none "$TARGET" "fuzz/grown/$TARGET" "fuzz/corpus/$TARGET" -- -max_total_time=1800 -timeout=20
+          cargo fuzz cmin --sanitizer none "$TARGET" "fuzz/grown/$TARGET"
+      - name: Upload findings
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: findings-${{ env.TARGET }}
+          path: fuzz/artifacts
