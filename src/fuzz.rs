@@ -153,6 +153,7 @@ fn assert_agreement<G: Game>(engines: &Engines<G>, cases: &[Case<G>]) {
 
 /// Calls `feature` with a number for each cell of the game's measures that the input reaches. Fed
 /// to libFuzzer as extra counters, these make it keep inputs that reach new states.
+#[doc(hidden)]
 pub fn features<G: Game>(input: &impl AsRef<[Case<G>]>, mut feature: impl FnMut(usize)) {
     let mut probe = Probe::new();
     let measures = input.as_ref().first().and_then(|case| probe.measure(case));

@@ -1,5 +1,5 @@
-//! Shows libFuzzer the game's measures. A few decks cover every branch, so code coverage alone
-//! gives it nothing to aim for.
+//! Shows libFuzzer the game's measures. Only the scoreboard's target does this, to weigh it: at the
+//! budget measured there it finds no more faults.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 

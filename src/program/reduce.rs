@@ -85,7 +85,13 @@ impl<'a, G: Judged> Reduction<'a, G> {
         for guess in guesses {
             if self.offer(&cases[guess])? {
                 let mut error = Ok(());
-                fewest(self.trial.cases.clone(), Instant::now() + CUTTING_TIME, |cases| {
+                // A leak needs many cases however they are cut, and every try is a long run.
+                let time = if self.trial.verdict == Verdict::MLE {
+                    CUTTING_TIME / 8
+                } else {
+                    CUTTING_TIME
+                };
+                fewest(self.trial.cases.clone(), Instant::now() + time, |cases| {
                     error.is_ok()
                         && self.offer(cases).map_err(|cause| error = Err(cause)) == Ok(true)
                 });

@@ -118,6 +118,7 @@ impl StressRun<'_> {
             let size = match number % 8 {
                 0 => 1 + number / 8 % 3,
                 1 if number == 1 => 2,
+                7 if number % 16 == 15 => self.bench.long_batch_size(),
                 _ => self.bench.batch_size(),
             };
             let size = size.min(self.batch);

@@ -20,6 +20,7 @@ const SPARE_OUTPUT_BYTES: usize = 32 << 20;
 const OUT_OF_MEMORY_WORDS: [&str; 4] =
     ["std::bad_alloc", "OutOfMemoryError", "MemoryError", "memory allocation of"];
 const BATCH_TIME: Duration = Duration::from_millis(200);
+const LONG_BATCH_TIME: Duration = Duration::from_millis(1500);
 
 /// The user has pressed Ctrl-C.
 #[derive(Debug, thiserror::Error)]
@@ -68,8 +69,17 @@ impl<'a> Bench<'a> {
 
     /// As many cases as make starting up a small part of the run, growing by steps.
     pub(super) fn batch_size(&self) -> usize {
+        self.cases_in(BATCH_TIME)
+    }
+
+    /// As many cases as are safely within the time limit, so that a leak has time to add up.
+    pub(super) fn long_batch_size(&self) -> usize {
+        self.cases_in(LONG_BATCH_TIME)
+    }
+
+    fn cases_in(&self, time: Duration) -> usize {
         lock(&self.pace).map_or(1, |Pace { start_up, cases, elapsed }| {
-            let target = BATCH_TIME
+            let target = time
                 .max((10 * start_up).min(Duration::from_secs(1)))
                 .max(start_up * 3 / 2)
                 .min(self.timeout / 2);
