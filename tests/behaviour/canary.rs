@@ -20,8 +20,15 @@ fn the_hard_suite_catches_every_engine_fault_but_the_scoreboards_misses() {
         Planted::Program => false,
     };
     let missed: Vec<_> =
-        faults::all().into_iter().filter(is_missed).map(|fault| fault.name).collect();
-    assert_eq!(missed, ["CascadeOf10", "Hash31", "Moves8000"]);
+        faults::all().into_iter().filter(is_missed).map(|fault| fault.story).collect();
+    assert_eq!(
+        missed,
+        [
+            "at most 10 pick-ups in one deal",
+            "keeps only a 32-bit, base-31 hash of each state",
+            "gives up after 8,000 moves"
+        ]
+    );
 }
 
 #[cfg(unix)]
