@@ -65,6 +65,18 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
         None
     }
 
+    /// A search of the game's own, for records that annealing does not reach. It plays about
+    /// `games` games and gives its best standard cases. Only long hunts call it.
+    fn search(_seed: u64, _games: usize) -> Option<Vec<Case<Self>>> {
+        None
+    }
+
+    /// Other cases that play exactly as this one does, with different cards. They multiply each
+    /// rare game for faults that depend on the values, such as a hash collision.
+    fn twins(_case: &Case<Self>) -> Vec<Case<Self>> {
+        Vec::new()
+    }
+
     /// A judge's input and answer files for these cases, saved beside a finding.
     #[doc(hidden)]
     fn judge_files(_cases: &[Case<Self>]) -> Option<[Vec<u8>; 2]> {

@@ -13,9 +13,12 @@ use crate::report::Shard;
 use crate::{Case, Game, Measures};
 
 const TASKS_PER_GENERATION: u64 = 64;
-/// Each kind of task takes a few hundredths of a second.
+/// Climbing and sampling tasks take a few hundredths of a second.
 const CLIMB_STEPS: u64 = 1024;
 const SAMPLED_DECKS: u64 = 32_768;
+/// The game's own search takes seconds, so it runs in one generation of this many.
+const SEARCH_INTERVAL: u64 = 32;
+const SEARCHED_GAMES: u64 = 425_000;
 /// Of each batch of sampled decks, this many are measured.
 const MEASURED_PER_BATCH: usize = 16;
 
@@ -42,6 +45,7 @@ pub(crate) struct Hunt<G> {
     seed: u64,
     shard: Shard,
     can_sample: bool,
+    can_search: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +53,7 @@ enum Method {
     Fresh,
     Climb,
     Sample,
+    Search,
 }
 
 impl<G: Game> Hunt<G> {
@@ -63,6 +68,7 @@ impl<G: Game> Hunt<G> {
             seed,
             shard,
             can_sample,
+            can_search: G::search(0, 1).is_some(),
         }
     }
 
@@ -72,7 +78,9 @@ impl<G: Game> Hunt<G> {
         columns.retain(|(key, _)| {
             self.focus.is_empty() || self.focus.iter().any(|name| key.is_named(name))
         });
+        let searches = self.can_search && (self.generations + 1).is_multiple_of(SEARCH_INTERVAL);
         let plan = |task: u64| match task % 16 {
+            7 | 15 if searches => (Method::Search, SEARCHED_GAMES),
             0 => (Method::Fresh, CLIMB_STEPS),
             1..=6 if self.can_sample => (Method::Sample, SAMPLED_DECKS),
             _ if columns.is_empty() => (Method::Fresh, CLIMB_STEPS),
@@ -96,6 +104,7 @@ impl<G: Game> Hunt<G> {
                 Method::Fresh => run.fresh(decks),
                 Method::Climb => run.climb(&columns, decks),
                 Method::Sample => run.sample(&columns, decks),
+                Method::Search => run.search(decks),
             }
             (run.found, run.probe.mishaps, decks)
         };
@@ -129,6 +138,11 @@ impl<G: Game> Task<'_, G> {
             let case = fresh_start(&mut self.rng);
             self.offer(&case);
         }
+    }
+
+    fn search(&mut self, games: u64) {
+        let cases = G::search(self.rng.u64(..), games as usize).unwrap_or_default();
+        cases.iter().filter(|case| case.is_standard()).for_each(|case| self.offer(case));
     }
 
     /// A goal, a third of the time a headline one, and a deck that is at or near its record.

@@ -4,48 +4,82 @@
 //! count. Undoing a hit puts a card equal to the count on top, if one is left. So the builder
 //! chooses how long each hit takes, and can ask for waits that no shuffle has.
 
-use std::collections::VecDeque;
-
+use arrayvec::ArrayVec;
 use fastrand::Rng;
 
 use super::Case;
 
-const RANKS: usize = 13;
+pub(super) const RANKS: usize = 13;
+pub(super) const CARDS: usize = 4 * RANKS;
+
+/// The first player, part of the way back. Cards and counts run from 0 here.
+#[derive(Clone)]
+pub(super) struct Player {
+    pub hand: ArrayVec<u8, CARDS>,
+    /// The one said next.
+    count: usize,
+    unused: [u8; RANKS],
+}
 
 pub(super) fn build(rng: &mut Rng) -> Option<Case> {
     // One deck has slow hits throughout, another quick ones, another a mixture.
     let (slowest_share, quickest_share) = (rng.f64().sqrt(), rng.f64());
-    let mut unused = [4; RANKS];
-    // Cards and counts run from 0 here. `count` is the one said next.
-    let (mut hand, mut count) = (VecDeque::new(), rng.usize(..RANKS));
-    while hand.len() < 4 * RANKS {
-        let usable = |&misses: &usize| unused[earlier(count, misses + 1)] > 0;
-        let waits: Vec<usize> = (0..=possible_misses(&hand, count)).filter(usable).collect();
+    let mut player = Player::at_the_end(rng);
+    for _ in 0..CARDS {
+        let waits: Vec<usize> = player.waits().collect();
         let misses = if rng.f64() < slowest_share {
-            *waits.last()?
+            waits.last()
         } else if rng.f64() < quickest_share {
-            *waits.first()?
+            waits.first()
         } else {
-            *rng.choice(&waits)?
+            rng.choice(&waits)
         };
-        hand.rotate_right(misses % hand.len().max(1));
-        count = earlier(count, misses + 1);
-        unused[count] -= 1;
-        hand.push_front(count);
+        player = player.before_hit(*misses?);
     }
-    let to_first_count = |&misses: &usize| earlier(count, misses) == 0;
-    let misses = (0..=possible_misses(&hand, count)).rfind(to_first_count)?;
-    hand.rotate_right(misses % hand.len());
-    let cards: Vec<u8> = hand.iter().map(|&card| card as u8 + 1).collect();
-    Case::new(&[rng.u8(1..=10), RANKS as u8, 0], &cards).ok()
+    player.at_the_start()?.as_case(rng.u8(1..=10))
 }
 
-fn earlier(count: usize, moves: usize) -> usize {
-    (count + RANKS - moves % RANKS) % RANKS
-}
+impl Player {
+    pub fn at_the_end(rng: &mut Rng) -> Self {
+        Self { hand: ArrayVec::new(), count: rng.usize(..RANKS), unused: [4; RANKS] }
+    }
 
-/// How many misses in a row could have led to this hand. An empty hand says no count at all.
-fn possible_misses(hand: &VecDeque<usize>, count: usize) -> usize {
-    let from_bottom = hand.iter().rev().cycle().take(RANKS * hand.len());
-    from_bottom.zip(1..).take_while(|&(&card, moves)| card != earlier(count, moves)).count()
+    /// Each number of misses that could lie between here and the hit before.
+    pub fn waits(&self) -> impl Iterator<Item = usize> {
+        (0..=self.possible_misses()).filter(|misses| self.unused[self.earlier(misses + 1)] > 0)
+    }
+
+    /// Undoes one of the [`waits`](Self::waits), and the hit before it.
+    pub fn before_hit(&self, misses: usize) -> Self {
+        let mut player = Self { count: self.earlier(misses + 1), ..self.clone() };
+        player.hand.rotate_right(misses % self.hand.len().max(1));
+        player.unused[player.count] -= 1;
+        player.hand.insert(0, player.count as u8);
+        player
+    }
+
+    /// Undoes as many misses as lead back to the first count, if any do.
+    pub fn at_the_start(mut self) -> Option<Self> {
+        let misses = (0..=self.possible_misses()).rfind(|&misses| self.earlier(misses) == 0)?;
+        self.hand.rotate_right(misses % CARDS);
+        Some(Self { count: 0, ..self })
+    }
+
+    /// The game from here on, with the cards renumbered so that the count starts at 1.
+    pub fn as_case(&self, players: u8) -> Option<Case> {
+        let value = |&card: &u8| ((usize::from(card) + RANKS - self.count) % RANKS) as u8 + 1;
+        let cards: ArrayVec<u8, CARDS> = self.hand.iter().map(value).collect();
+        Case::new(&[players, RANKS as u8, 0], &cards).ok()
+    }
+
+    fn earlier(&self, moves: usize) -> usize {
+        (self.count + RANKS - moves % RANKS) % RANKS
+    }
+
+    /// How many misses in a row could have led to this hand. An empty hand says no count at all.
+    fn possible_misses(&self) -> usize {
+        let from_bottom = self.hand.iter().rev().cycle().take(RANKS * self.hand.len());
+        let missed = |&(&card, moves): &(&u8, usize)| usize::from(card) != self.earlier(moves);
+        from_bottom.zip(1..).take_while(missed).count()
+    }
 }

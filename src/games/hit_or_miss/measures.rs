@@ -19,6 +19,7 @@ type Hits = ArrayVec<u64, MAX_CARDS>;
 struct Round {
     hits: u8,
     change_in_holders: i8,
+    change_in_stuck: i8,
 }
 
 pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures: &mut Measures) {
@@ -35,12 +36,16 @@ pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures
     let mut rounds = vec![Round::default(); end as usize + 2];
     let mut arrivals = &std::iter::repeat_n(1, case.cards().len()).collect::<Hits>();
     let (mut moves, mut stuck_hands, mut stuck_laps) = (0, 0, Vec::new());
+    let (mut rescues, mut most_rescues, mut later_cards) = (0, 0, 0);
     for (own, number) in
         hits.iter().zip(1..).take_while(|&(_, number)| number == 1 || !hits[number - 2].is_empty())
     {
         let hand = Hand::follow(arrivals, own, case.ranks().into(), end, &mut rounds);
         hand.report(number, measures);
         moves += hand.moves;
+        rescues += hand.times_freed;
+        most_rescues = most_rescues.max(hand.times_freed);
+        later_cards += hand.largest * u64::from(number > 1);
         if hand.size > 0 {
             stuck_hands += 1;
             stuck_laps.push(hand.size);
@@ -54,6 +59,9 @@ pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures
         arrivals = own;
     }
     measures.put("moves", moves);
+    measures.put("times that a stuck hand is freed", rescues);
+    measures.put("times that one player's stuck hand is freed", most_rescues);
+    measures.put("cards in the later players' largest hands together", later_cards);
     measure_rounds(&rounds[1..=end as usize], measures);
 
     let discards = &hits[hits.len() - 1];
@@ -84,11 +92,14 @@ fn measure_rounds(rounds: &[Round], measures: &mut Measures) {
     let [mut quiet, mut busy, mut holders] = [0i64; 3];
     let [mut most_quiet, mut most_busy, mut most_holders, mut most_hits, mut hits] = [0i64; 5];
     let mut quiet_by_holders = [0; 3];
+    let (mut stuck, mut most_stuck) = (0, 0);
     for round in rounds {
         holders += i64::from(round.change_in_holders);
         (quiet, busy) = if round.hits == 0 { (quiet + 1, 0) } else { (0, busy + 1) };
         (most_quiet, most_busy) = (most_quiet.max(quiet), most_busy.max(busy));
         most_holders = most_holders.max(holders);
+        stuck += round.change_in_stuck;
+        most_stuck = most_stuck.max(stuck);
         most_hits = most_hits.max(round.hits.into());
         hits += i64::from(round.hits);
         let crowd = &mut quiet_by_holders[holders.clamp(1, 3) as usize - 1];
@@ -99,6 +110,7 @@ fn measure_rounds(rounds: &[Round], measures: &mut Measures) {
     measures.put("rounds in a row with no hit in three hands or more", quiet_by_holders[2] as u64);
     measures.put("rounds in a row with a hit", most_busy as u64);
     measures.put("players holding cards at once", most_holders as u64);
+    measures.put("hands at once that are stuck and later freed", most_stuck as u64);
     measures.put("hits in one round", most_hits as u64);
     measures.put("hits", hits as u64);
 }
@@ -121,6 +133,8 @@ struct Hand {
     /// The longest wait for a card with one, two or three times as many cards as ranks.
     longest_wait: [u64; 3],
     wait_for_last_card: u64,
+    /// Arrivals after a whole lap in which no card could hit.
+    times_freed: u64,
 }
 
 impl Hand {
@@ -148,6 +162,11 @@ impl Hand {
                     let longest = &mut hand.longest_wait[(hand.size / ranks - 1) as usize];
                     *longest = waited.max(*longest);
                     hand.wait_for_last_card = if arrivals.peek().is_none() { waited } else { 0 };
+                    if waited > hand.size {
+                        hand.times_freed += 1;
+                        rounds[(now + hand.size) as usize].change_in_stuck += 1;
+                        rounds[round as usize].change_in_stuck -= 1;
+                    }
                 }
                 rounds[round as usize].change_in_holders += i8::from(hand.size == 0);
                 hand.size += 1;

@@ -1,6 +1,7 @@
 //! Hit or Miss (SOJ 1003). A case's settings are the players, the ranks and the give-up rule.
 
 mod backwards;
+mod beam;
 mod case;
 mod fast;
 mod format;
@@ -58,6 +59,10 @@ impl Game for HitOrMiss {
         let mut rng = fastrand::Rng::with_seed(seed);
         // A build can run out of the cards it needs near the top of the deck.
         (0..20).find_map(|_| backwards::build(&mut rng))
+    }
+
+    fn search(seed: u64, games: usize) -> Option<Vec<Case>> {
+        Some(beam::search(&mut fastrand::Rng::with_seed(seed), games))
     }
 
     fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {

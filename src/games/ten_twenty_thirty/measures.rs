@@ -40,6 +40,7 @@ pub(super) fn measure(case: &Case, outcome: Outcome, states: &[State], measures:
     let Some((last, earlier)) = states.split_last() else { return };
     let last_gone_at = measure_deals(case, states, measures);
     measures.put("piles at the end", last.pile_count.into());
+    measure_heights(states, measures);
     measures.put("cards in the deck at the end", deck_size(last));
     measures.put("cards in the tallest pile at the end", tallest(last));
     measures.put("as the next pile at the end", u64::from(last.next_pile) + 1);
@@ -79,7 +80,7 @@ fn measure_deals(case: &Case, states: &[State], measures: &mut Measures) -> Opti
     let (mut by_piles_left, mut by_sum, mut by_choices) = ([0; 8], [0; 4], [0; 4]);
     let [mut quiet, mut busy, mut vanishing, mut equal_cards] = [Run::default(); 4];
     let [mut cascade, mut emptying_cascade, mut rescue_cascade, mut rescues, mut rounds] = [0; 5];
-    let (mut first_pick_up, mut previous_card, mut heaviest) = (None, 0, 0);
+    let (mut first_pick_up, mut previous_card, mut heaviest, mut most_tens) = (None, 0, 0, 0);
     let opening = opening(case);
     for (deal, number) in deals(&opening, states).zip(1..) {
         let (pile, taken) = (&mut piles[deal.pile - 1], deal.taken.len() as u64);
@@ -88,6 +89,8 @@ fn measure_deals(case: &Case, states: &[State], measures: &mut Measures) -> Opti
         heaviest = heaviest.max(
             deal.pile_before.iter().fold(deal.card.into(), |sum, &card| sum + u64::from(card)),
         );
+        let tens = deal.pile_before.iter().chain([&deal.card]).filter(|&&card| card == 10);
+        most_tens = most_tens.max(tens.count() as u64);
         for pick_up in deal.pick_ups() {
             let rule = &mut rules[pick_up.rule - 1];
             rule.uses += 1;
@@ -117,6 +120,7 @@ fn measure_deals(case: &Case, states: &[State], measures: &mut Measures) -> Opti
     measures
         .put("cards in the tallest pile", piles.iter().map(|pile| pile.tallest).max().unwrap_or(0));
     measures.put("as the largest sum of a pile", heaviest);
+    measures.put("tens in one pile", most_tens);
     measures.put("rounds of the table", rounds);
     measures.put("pick-ups", rules.iter().map(|rule| rule.uses).sum());
     measures.put("pick-ups in one deal", cascade);
@@ -150,6 +154,21 @@ fn measure_deals(case: &Case, states: &[State], measures: &mut Measures) -> Opti
         }
     }
     piles.iter().filter_map(|pile| pile.gone_at).max()
+}
+
+/// How the piles stand to each other.
+fn measure_heights(states: &[State], measures: &mut Measures) {
+    let (mut runner_up, mut lopsided) = (0, 0);
+    for state in states.iter().filter(|state| state.pile_count > 1) {
+        let mut sizes = [0; 7];
+        sizes.iter_mut().zip(state.piles()).for_each(|(size, pile)| *size = pile.len() as u64);
+        let sizes = &mut sizes[..state.piles().len()];
+        sizes.sort_unstable();
+        runner_up = runner_up.max(sizes[sizes.len() - 2]);
+        lopsided = lopsided.max(sizes[sizes.len() - 1] - sizes[0]);
+    }
+    measures.put("cards in the second tallest pile", runner_up);
+    measures.put("cards between the tallest pile and the shortest", lopsided);
 }
 
 fn deck_size(state: &State) -> u64 {

@@ -1,5 +1,6 @@
 //! 10-20-30 (UVa 246). A case's one setting is the number of piles.
 
+mod backwards;
 mod case;
 mod deals;
 mod fast;
@@ -58,6 +59,20 @@ impl Game for TenTwentyThirty {
             Outcome::Win(deals) => deals + 250,
             Outcome::Draw(deals) => deals + 400,
         })
+    }
+
+    fn build_case(seed: u64) -> Option<Case> {
+        backwards::build(&mut fastrand::Rng::with_seed(seed))
+    }
+
+    fn twins(case: &Case) -> Vec<Case> {
+        // Only sums modulo 10 matter, and multiplying by these keeps those that are 0 and no others.
+        let scaled = |factor: u8| {
+            let cards: Vec<_> =
+                case.cards().iter().map(|card| (card * factor - 1) % 10 + 1).collect();
+            Case::new(case.settings(), &cards).ok()
+        };
+        [3, 7, 9].into_iter().filter_map(scaled).collect()
     }
 
     fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {
