@@ -13,6 +13,7 @@ use crate::{Case, Game};
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 const LONGEST_FRESH_DECK: usize = 14;
 const FRESH_TRIES_PER_LENGTH: usize = 1000;
+const SPARE_MOMENTS: u64 = 1000;
 
 /// The smallest finding that fails as `cases` do, and its failure. `None` if `cases` pass when they
 /// are played again.
@@ -28,7 +29,7 @@ pub(crate) fn shrink<G: Game>(
     let [original] = cases[..] else { return Some((failure, Finding::of(&cases))) };
 
     let note = format!("in the original, {}\n", failure.summary);
-    let mut shrinker = Shrinker { engines, case: original, failure, deadline };
+    let mut shrinker = Shrinker::new(engines, original, failure, deadline);
     // Play is chaotic: removing one card changes the whole game, so descent from a full deck is
     // slow and stops early. Tiny decks drawn afresh are cheap, and get past that.
     let mut rng = Rng::with_seed(0);
@@ -83,10 +84,17 @@ struct Shrinker<'a, G> {
     engines: &'a Engines<G>,
     case: Case<G>,
     failure: Failure,
+    /// Odd decks can run very long, and fewer cards are no help if the difference comes far later.
+    latest: u64,
     deadline: Instant,
 }
 
-impl<G: Game> Shrinker<'_, G> {
+impl<'a, G: Game> Shrinker<'a, G> {
+    fn new(engines: &'a Engines<G>, case: Case<G>, failure: Failure, deadline: Instant) -> Self {
+        let latest = failure.moment.saturating_mul(2).saturating_add(SPARE_MOMENTS);
+        Self { engines, case, failure, latest, deadline }
+    }
+
     /// Takes the candidate if it is simpler and fails in the same way.
     fn offer(&mut self, candidate: Option<Case<G>>) -> bool {
         let sum = |values: &[u8]| values.iter().map(|&value| u64::from(value)).sum::<u64>();
@@ -100,7 +108,8 @@ impl<G: Game> Shrinker<'_, G> {
             return false;
         };
         let failure = same_failure(self.engines, &[case], &self.failure);
-        let simpler = failure.filter(|failure| size(&case, failure.moment) < best);
+        let simpler = failure
+            .filter(|failure| failure.moment <= self.latest && size(&case, failure.moment) < best);
         simpler.map(|failure| (self.case, self.failure) = (case, failure)).is_some()
     }
 
@@ -147,5 +156,34 @@ impl<G: Game> Shrinker<'_, G> {
             });
         }
         improved
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+    use crate::games::TenTwentyThirty;
+    use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
+
+    #[test]
+    fn a_few_cards_are_not_traded_for_a_far_longer_game() {
+        let top = "6 9 9 8 8 7 4 10 3 3 9 9 1 1 2 8 8 3 3 5 5 4 2 2 1 10 4 5 5 10";
+        let [original, longer]: [Case; 2] =
+            ["10 10 10 10 10 2 7 6 10 7 10 10 6", ""].map(|middle| {
+                format!("piles=7 cards={top} {middle} 6 7 10 10 4 1 10 10 10").parse().unwrap()
+            });
+        let faulty = |case: &Case| match Naive.play(case) {
+            Outcome::Draw(deals) => Outcome::Draw(deals + 1),
+            right => right,
+        };
+        let engines = Engines::<TenTwentyThirty>(vec![Box::new(Naive), Box::new(faulty)]);
+        let failure = *engines.check_all(&[original]).unwrap_err();
+        let mut shrinker =
+            Shrinker::new(&engines, original, failure, Instant::now() + 100 * TIME_LIMIT);
+        assert_eq!([original, longer].map(|case| Naive.play(&case).deals()), [1831, 22_731]);
+        assert!(!shrinker.offer(Some(longer)));
+        shrinker.latest = u64::MAX;
+        assert!(shrinker.offer(Some(longer)));
     }
 }
