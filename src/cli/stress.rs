@@ -191,6 +191,7 @@ fn stress<G: Judged>(options: &Stress, compile_error: &mut Option<Error>) -> Res
         out: &options.out,
         replay_command: &|input| options.replay_command(G::NAME, input),
         progress: &|cases| progress.inc(cases),
+        notify: &|news| progress.suspend(|| output::say(news)),
     };
     run.run(plan, &mut report).map(|()| report)
 }
@@ -199,7 +200,7 @@ fn drawn_cases<G: Judged>(options: &Stress, seed: u64) -> Result<(Plan<G>, Strin
     let (limit, shard) = (options.budget.cases, options.workers.shard());
     let mut sample = judge::sample();
     sample.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
-    let mix = if options.uniform { Mix::Uniform } else { Mix::Standard };
+    let mix = if options.uniform { Mix::Uniform } else { Mix::Quick };
     let stream = Stream::new(seed, mix, limit.map(|limit| limit - sample.len() as u64), shard);
     let mut whole = Vec::from_iter((shard.index == 1).then_some(Block {
         source: "sample",

@@ -1,5 +1,6 @@
 //! The library's way in: check an engine from a test.
 
+use std::any::Any;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,13 +8,15 @@ use std::{env, io, thread};
 
 use super::campaign::Campaign;
 use super::compare::Engines;
-use super::stream::{Mix, Rules, Stream};
+use super::stream::{Block, Mix, Rules, SCREENED, Stream};
 use super::{guard, saved};
 use crate::report::{Report, Shard};
 use crate::text::shell_word;
 use crate::{Engine, Game};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
+/// Blocks screened for each that the oracle plays, which gives them some two thirds of the time.
+const SCREENED_PER_BLOCK: u64 = 9;
 
 /// Checks an engine against its game's oracle, with the settings of [`Check::new`].
 ///
@@ -27,6 +30,9 @@ pub fn check<G: Game>(engine: impl Engine<G>) {
 /// A comparison of two engines. It replays saved findings, plays the game's hard suite, and then
 /// plays uniform and rare decks on all cores. Each fault is shrunk and saved once.
 ///
+/// With a time limit, it also screens many more decks: it compares outcomes alone with those of
+/// [`Game::scout`], and takes any difference to the oracle.
+///
 /// If the environment variable `TWINDECK_REPLAY` names a path, only that is played.
 #[must_use]
 pub struct Check<G: Game> {
@@ -34,6 +40,7 @@ pub struct Check<G: Game> {
     seed: u64,
     cases: Option<u64>,
     mix: Mix,
+    can_screen: bool,
     replay: Option<PathBuf>,
 }
 
@@ -49,16 +56,25 @@ impl<G: Game> Check<G> {
         let again = command_that_runs_this();
         let replay_command =
             move |path: &Path| format!("{REPLAY_VARIABLE}={} {again}", shell_word(path));
+        // Screening an engine against itself could find nothing.
+        let can_screen = engine.type_id() != G::scout().type_id();
         let engines = Engines(vec![Box::new(G::oracle()), Box::new(engine)]);
         let (time, out) = (Some(Duration::from_secs(8)), Some("findings".into()));
         let campaign = Campaign { time, out, ..Campaign::new(engines, replay_command) };
-        Self { campaign, seed: 0, cases: Some(20_000), mix: Mix::Standard, replay: None }
+        Self {
+            campaign,
+            seed: 0,
+            cases: Some(20_000),
+            mix: Mix::Standard,
+            can_screen,
+            replay: None,
+        }
     }
 
     /// Takes `baseline` as right, in place of the oracle.
     pub fn against(mut self, baseline: impl Engine<G>) -> Self {
         self.campaign.engines.0[0] = Box::new(baseline);
-        self.campaign.measure = false;
+        (self.campaign.measure, self.can_screen) = (false, false);
         self
     }
 
@@ -87,7 +103,7 @@ impl<G: Game> Check<G> {
 
     /// Plays uniform shuffles alone, which shows how much the rare games add.
     pub fn uniform_only(self) -> Self {
-        Self { mix: Mix::Uniform, ..self }
+        Self { mix: Mix::Uniform, can_screen: false, ..self }
     }
 
     /// Stops at the first finding.
@@ -127,11 +143,13 @@ impl<G: Game> Check<G> {
                 let saved =
                     self.campaign.out.as_deref().map_or(Ok(Vec::new()), saved::load_findings);
                 let stream = Stream::new(self.seed, self.mix, self.cases, Shard::WHOLE);
-                let report = self.campaign.run(
-                    saved.map_err(CheckError)?,
-                    move |nth| stream.block(nth),
-                    &|_| {},
-                );
+                let screened = (self.can_screen && self.campaign.time.is_some())
+                    .then(|| Stream::new(!self.seed, Mix::Quick, None, Shard::WHOLE));
+                let blocks = move |nth| match &screened {
+                    Some(screened) => interleaved(&stream, screened, nth),
+                    None => stream.block(nth),
+                };
+                let report = self.campaign.run(saved.map_err(CheckError)?, blocks, &|_| {});
                 Report { seed: Some(self.seed), ..report }
             }
         };
@@ -162,6 +180,16 @@ impl<G: Game> Check<G> {
             Err(error) => panic!("{error}"),
         }
     }
+}
+
+/// The `nth` block of both streams together, until `compared` ends.
+fn interleaved<G: Game>(compared: &Stream<G>, screened: &Stream<G>, nth: u64) -> Option<Block<G>> {
+    let lap = nth / (SCREENED_PER_BLOCK + 1);
+    if nth.is_multiple_of(SCREENED_PER_BLOCK + 1) {
+        return compared.block(lap);
+    }
+    compared.size_of(lap + 1)?;
+    Some(Block { source: SCREENED, ..screened.block(nth - lap - 1)? })
 }
 
 /// Rust's test harness names each thread after its test.

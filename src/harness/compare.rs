@@ -47,6 +47,10 @@ impl<G: Game> Engines<G> {
         format!("{} against {}", checked.join(", "), self.name(0))
     }
 
+    pub fn all_play(&self, case: &Case<G>) -> bool {
+        self.0.iter().all(|engine| engine.plays(case))
+    }
+
     /// The baseline's outcome, with its states left in `states`. `None` when the case cannot be
     /// compared: an engine declines it, or it is too long for the baseline.
     pub fn expect(
@@ -54,7 +58,7 @@ impl<G: Game> Engines<G> {
         case: &Case<G>,
         states: &mut Vec<G::State>,
     ) -> Result<Option<G::Outcome>, Box<Failure>> {
-        if !self.0.iter().all(|engine| engine.plays(case)) {
+        if !self.all_play(case) {
             return Ok(None);
         }
         let outcome = match record(0, &*self.0[0], case, states) {
@@ -81,6 +85,24 @@ impl<G: Game> Engines<G> {
                 expected,
                 &actual.map_err(|mishap| self.mishap(index, mishap))?,
             )?;
+        }
+        Ok(())
+    }
+
+    /// Checks each engine's outcome against one that is `likely` right. Only a difference goes to
+    /// the baseline, which has the last word.
+    pub fn screen(&self, case: &Case<G>, likely: &G::Outcome) -> Result<(), Box<Failure>> {
+        for (index, engine) in self.0.iter().enumerate().skip(1) {
+            let actual = guard::protect(index, &[*case], || engine.play(case));
+            let mut states = Vec::new();
+            if !actual.as_ref().is_ok_and(|actual| actual == likely)
+                && let Some(expected) = self.expect(case, &mut states)?
+            {
+                self.check(case, &expected, &states)?;
+                // An engine that is right the second time was still wrong the first.
+                let actual = actual.map_err(|mishap| self.mishap(index, mishap))?;
+                self.same_outcome(index, &expected, &actual)?;
+            }
         }
         Ok(())
     }

@@ -19,6 +19,7 @@ pub(crate) struct Coverage {
     sources: FxHashMap<&'static str, u64>,
     pub events: FxHashMap<&'static str, u64>,
     pub skipped: u64,
+    pub screened: u64,
     replayed: u64,
     length: &'static str,
     /// By name and outcome. All piles or players share one histogram.
@@ -77,6 +78,7 @@ impl Coverage {
             sources: owned(&self.sources),
             events: owned(&self.events),
             skipped: self.skipped,
+            screened: self.screened,
             replayed: self.replayed,
             longest: longest.map(|value| (value, self.length.to_owned())),
             measures: self.measures.iter().map(histogram).collect(),

@@ -4,14 +4,18 @@
 use std::path::PathBuf;
 
 use crate::report::Shard;
+use crate::search::climb::fresh_start;
 use crate::search::decks::{odd_case, rng_for, shuffled};
-use crate::search::rare::{filtered, searched};
+use crate::search::rare::{filtered, nearby, promising, searched};
 use crate::search::suite::{self, Entry};
 use crate::{Case, Game, Setting};
 
 pub(crate) const BLOCK: u64 = 256;
 pub(crate) const SAVED: &str = "saved";
 pub(crate) const UNIFORM: &str = "uniform";
+pub(crate) const RARE: &str = "rare";
+/// Marks a block whose outcomes are compared with the scout's, not the baseline's.
+pub(crate) const SCREENED: &str = "screened";
 
 pub(crate) struct Block<G> {
     /// Where the cases come from, as reports name it.
@@ -28,6 +32,37 @@ pub(crate) enum Mix {
     Standard,
     /// The same, with odd decks and small games too.
     AnySize,
+    /// Standard decks for a run with no oracle to wait for, where making a case must be cheap.
+    Quick,
+}
+
+/// How a block of fresh cases is made.
+#[derive(Clone, Copy, PartialEq)]
+enum Draw {
+    Shuffled,
+    Odd,
+    Filtered,
+    Searched,
+    Promising,
+    Nearby,
+    Built,
+}
+
+impl Mix {
+    /// Their number is prime, so that most numbers of shards give each shard every kind.
+    fn turns(self) -> &'static [Draw] {
+        use Draw::*;
+        match self {
+            Self::Uniform => &[Shuffled],
+            Self::Standard => &[Shuffled, Searched, Searched, Shuffled, Filtered],
+            Self::AnySize => &[Shuffled, Searched, Odd, Shuffled, Filtered],
+            Self::Quick => &[
+                Shuffled, Promising, Nearby, Shuffled, Promising, Built, Shuffled, Promising,
+                Searched, Shuffled, Promising, Nearby, Shuffled, Promising, Built, Shuffled,
+                Promising,
+            ],
+        }
+    }
 }
 
 pub(crate) struct Stream<G> {
@@ -37,41 +72,61 @@ pub(crate) struct Stream<G> {
     limit: u64,
     shard: Shard,
     suite: Vec<Entry<G>>,
+    /// The suite's, which are the first promising cases.
+    twins: Vec<Case<G>>,
 }
 
 impl<G: Game> Stream<G> {
     pub fn new(seed: u64, mix: Mix, limit: Option<u64>, shard: Shard) -> Self {
         let suite = if mix == Mix::Uniform { Vec::new() } else { suite::embedded() };
-        Self { seed, mix, limit: limit.unwrap_or(u64::MAX), shard, suite }
+        let twins =
+            suite.iter().filter(|_| mix == Mix::Quick).flat_map(|entry| G::twins(&entry.case));
+        let twins = twins.filter(Case::is_standard).collect();
+        Self { seed, mix, limit: limit.unwrap_or(u64::MAX), shard, suite, twins }
     }
 
     /// Two streams with the same seed, limit and description give the same cases.
     pub fn describe(&self) -> String {
         let decks = match self.mix {
             Mix::Uniform => "uniform",
-            Mix::Standard => "standard",
+            Mix::Standard | Mix::Quick => "standard",
             Mix::AnySize => "any",
         };
         let suite = sha1_smol::Sha1::from(G::HARD_SUITE).digest().to_string();
         format!("{decks} decks, suite {}, twindeck {}", &suite[..6], env!("CARGO_PKG_VERSION"))
     }
 
+    /// The most cases in this shard's `nth` block, if it has one.
+    pub fn size_of(&self, nth: u64) -> Option<usize> {
+        let (number, hard) = (self.shard.pick(nth), self.suite.len() as u64);
+        let start = self.past_suite(number).map_or(number * BLOCK, |fresh| hard + fresh * BLOCK);
+        Some(self.limit.checked_sub(start).filter(|&left| left > 0)?.min(BLOCK) as usize)
+    }
+
+    fn past_suite(&self, number: u64) -> Option<u64> {
+        number.checked_sub((self.suite.len() as u64).div_ceil(BLOCK))
+    }
+
     /// This shard's `nth` block.
     pub fn block(&self, nth: u64) -> Option<Block<G>> {
-        let (number, hard) = (self.shard.pick(nth), self.suite.len() as u64);
-        let fresh = number.checked_sub(hard.div_ceil(BLOCK));
-        let start = fresh.map_or(number * BLOCK, |fresh| hard + fresh * BLOCK);
-        let size = self.limit.checked_sub(start).filter(|&left| left > 0)?.min(BLOCK) as usize;
-        let Some(fresh) = fresh else {
-            let cases =
-                self.suite[start as usize..].iter().take(size).map(|entry| entry.case).collect();
+        let (number, size) = (self.shard.pick(nth), self.size_of(nth)?);
+        let Some(fresh) = self.past_suite(number) else {
+            let entries = self.suite[(number * BLOCK) as usize..].iter().take(size);
+            let cases = entries.map(|entry| entry.case).collect();
             return Some(Block { source: "hard suite", cases, saved_as: None });
         };
-        let rng = &mut rng_for(self.seed, fresh);
-        // Five is prime, so that every shard gets every source unless there are 5, 10... shards.
-        let (source, mut cases) = match (self.mix, fresh % 5) {
-            (Mix::Uniform, _) | (_, 0 | 3) => (UNIFORM, (0..size).map(|_| shuffled(rng)).collect()),
-            (Mix::AnySize, 2) => {
+        let (source, mut cases) = self.draw(fresh);
+        cases.truncate(size);
+        Some(Block { source, cases, saved_as: None })
+    }
+
+    /// The `nth` block after the suite, and perhaps a few cases more.
+    fn draw(&self, nth: u64) -> (&'static str, Vec<Case<G>>) {
+        let (rng, size, turns) = (&mut rng_for(self.seed, nth), BLOCK as usize, self.mix.turns());
+        let (lap, turn) = (nth as usize / turns.len(), nth as usize % turns.len());
+        match turns[turn] {
+            Draw::Shuffled => (UNIFORM, (0..size).map(|_| shuffled(rng)).collect()),
+            Draw::Odd => {
                 let full = G::STANDARD_DECK.len();
                 let case = |nth: usize| {
                     let length = if nth.is_multiple_of(4) { full } else { rng.usize(1..=full) };
@@ -79,11 +134,19 @@ impl<G: Game> Stream<G> {
                 };
                 ("odd or small", (0..size).map(case).collect())
             }
-            (_, 4) => ("rare", filtered(rng, BLOCK as usize)),
-            _ => ("rare", searched(rng, &self.suite, BLOCK as usize)),
-        };
-        cases.truncate(size);
-        Some(Block { source, cases, saved_as: None })
+            Draw::Filtered => (RARE, filtered(rng, size)),
+            Draw::Searched => (RARE, searched(rng, &self.suite, size)),
+            Draw::Nearby => (RARE, nearby(rng, &self.suite, size)),
+            Draw::Built => (RARE, (0..size).map(|_| fresh_start(rng)).collect()),
+            Draw::Promising => {
+                let among =
+                    |turns: &[Draw]| turns.iter().filter(|&&draw| draw == Draw::Promising).count();
+                let earlier = lap * among(turns) + among(&turns[..turn]);
+                let mut cases = self.twins.chunks(size).nth(earlier).unwrap_or_default().to_vec();
+                cases.extend(promising(rng, &self.suite, size - cases.len()));
+                (RARE, cases)
+            }
+        }
     }
 }
 

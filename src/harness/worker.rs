@@ -9,11 +9,11 @@ use super::campaign::Campaign;
 use super::compare::Failure;
 use super::coverage::Coverage;
 use super::finding::Finding;
-use super::guard::{self, Slot, lock};
+use super::guard::{self, HELPER, Slot, lock};
 use super::shrink::shrink;
-use super::stream::{Block, Rules};
+use super::stream::{Block, Rules, SCREENED};
 use crate::report::{Reported, Step};
-use crate::{Case, Game, Measures};
+use crate::{Case, Engine, Game, Measures};
 
 /// What a campaign's threads have in common.
 pub(super) struct Shared<G: Game> {
@@ -101,7 +101,11 @@ impl<G: Game> Worker<G> {
             let number = self.shared.next_block.fetch_add(1, SeqCst);
             let Some(block) = blocks(number) else { break };
             lock(&self.replaying).clone_from(&block.saved_as);
-            self.check(&block, number);
+            if block.source == SCREENED {
+                self.screen(&block.cases);
+            } else {
+                self.check(&block, number);
+            }
             self.shared.cases.fetch_add(block.cases.len() as u64, SeqCst);
         }
     }
@@ -110,6 +114,22 @@ impl<G: Game> Worker<G> {
         self.shared.stop.load(SeqCst)
             || guard::interrupted()
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    fn screen(&self, given: &[Case<G>]) {
+        let (Campaign { engines, rules, .. }, scout) = (&self.shared.campaign, G::scout());
+        let cases = given.iter().flat_map(|&case| rules.apply(case));
+        let cases: Vec<_> =
+            cases.filter(|case| engines.all_play(case) && scout.plays(case)).collect();
+        // The scout is not what is being checked, so its panic only costs the block.
+        let likely =
+            guard::protect(HELPER, &cases, || scout.play_batch(&cases)).unwrap_or_default();
+        for (case, likely) in cases.iter().zip(&likely).take_while(|_| !self.should_stop()) {
+            lock(&self.coverage).screened += 1;
+            if let Err(failure) = engines.screen(case, likely) {
+                self.report(*failure, &[*case], true);
+            }
+        }
     }
 
     fn check(&self, block: &Block<G>, number: u64) {

@@ -15,15 +15,15 @@ use super::trial::{Bench, Interrupted, Trial};
 use crate::harness::coverage::Coverage;
 use crate::harness::finding::Finding;
 use crate::harness::guard::{self, lock};
-use crate::harness::stream::{Block, Rules, UNIFORM};
+use crate::harness::stream::{Block, RARE, Rules, UNIFORM};
 use crate::judge::Judged;
 use crate::report::{Report, Reported, Verdict};
 use crate::search::climb::Probe;
 use crate::text::shell_word;
 use crate::{Case, Engine};
 
-/// Measuring a game costs about as much as a quick program takes to play it, so only one plain
-/// deck in this many is measured, and any that looks rarer than those before it.
+/// Measuring a game costs about as much as a quick program takes to play it, so only one fresh or
+/// given deck in this many is measured, and any that looks rarer than those before it.
 const MEASURED_ONE_IN: usize = 32;
 
 pub(crate) const INPUT: &str = "input";
@@ -47,6 +47,8 @@ pub(crate) struct StressRun<'a> {
     pub replay_command: &'a (dyn Fn(&Path) -> String + Sync),
     /// Hears the size of each batch that has run.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Hears of a failure at once, since the report may be seconds away.
+    pub notify: &'a (dyn Fn(&str) + Sync),
 }
 
 /// A case and where it came from.
@@ -115,13 +117,7 @@ impl StressRun<'_> {
             && shared.deadline.is_none_or(|deadline| Instant::now() < deadline)
         {
             let number = shared.next_batch.fetch_add(1, SeqCst) as usize;
-            let size = match number % 8 {
-                0 => 1 + number / 8 % 3,
-                1 if number == 1 => 2,
-                7 if number % 16 == 15 => self.bench.long_batch_size(),
-                _ => self.bench.batch_size(),
-            };
-            let size = size.min(self.batch);
+            let size = self.size_of_batch(number).min(self.batch);
             let repeats = !shared.plan.is_given && size > 1;
             let batch = shared.take(size - usize::from(repeats));
             if batch.is_empty() {
@@ -132,6 +128,16 @@ impl StressRun<'_> {
                 .inspect_err(|_| shared.stop.store(true, SeqCst))?;
         }
         Ok(())
+    }
+
+    /// Mostly the usual size, but some faults need a case alone, and a leak needs a long run.
+    fn size_of_batch(&self, number: usize) -> usize {
+        match (number, number % 16) {
+            (1, _) => 2,
+            (_, 0 | 8) => 1 + number / 8 % 3,
+            (_, 15) => self.bench.long_batch_size(),
+            _ => self.bench.batch_size(),
+        }
     }
 
     fn run_batch<G: Judged>(
@@ -148,7 +154,15 @@ impl StressRun<'_> {
         if trial.verdict != Verdict::AC {
             let is_worse = trial.verdict != Verdict::PE;
             shared.stop.fetch_or(is_worse, SeqCst);
-            lock(&shared.failures)[usize::from(is_worse)].get_or_insert(trial);
+            lock(&shared.failures)[usize::from(is_worse)].get_or_insert_with(|| {
+                let next = if is_worse {
+                    "cutting the case down"
+                } else {
+                    "looking for worse until the budget ends, or Ctrl-C"
+                };
+                (self.notify)(&format!("found {:?}; {next}", trial.verdict));
+                trial
+            });
         }
 
         let (mut probe, mut best_promise) = (Probe::new(), None);
@@ -158,7 +172,7 @@ impl StressRun<'_> {
             coverage.count::<G>(source, &outcome);
             if index % MEASURED_ONE_IN == 0
                 || promise > best_promise
-                || !matches!(source, UNIFORM | INPUT)
+                || !matches!(source, UNIFORM | RARE | INPUT)
             {
                 best_promise = best_promise.max(promise);
                 probe.measure(case).inspect(|measures| coverage.add_measures(measures));

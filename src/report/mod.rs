@@ -58,6 +58,8 @@ pub struct Report {
     pub(crate) events: BTreeMap<String, u64>,
     pub(crate) replayed: u64,
     pub(crate) skipped: u64,
+    /// Cases besides `cases`, compared by outcome alone with the game's scout.
+    pub(crate) screened: u64,
     /// The longest game, and the unit of length.
     pub(crate) longest: Option<(u64, String)>,
     pub(crate) measures: Vec<Histogram>,
@@ -119,7 +121,7 @@ impl Report {
         self.verdict == Verdict::AC
     }
 
-    /// The number of cases compared, leaving out replayed findings.
+    /// The number of cases compared with the baseline, leaving out replayed findings.
     pub fn cases(&self) -> u64 {
         self.cases
     }
@@ -161,6 +163,7 @@ impl Report {
         self.cases = self.cases.saturating_add(other.cases);
         self.replayed = self.replayed.saturating_add(other.replayed);
         self.skipped = self.skipped.saturating_add(other.skipped);
+        self.screened = self.screened.saturating_add(other.screened);
         self.seconds = self.seconds.max(other.seconds);
         self.complete &= other.complete;
         self.verdict = self.verdict.max(other.verdict);

@@ -12,7 +12,8 @@ const CASES_SHOWN: usize = 6;
 impl Report {
     /// The report's first line.
     pub(crate) fn headline(&self) -> String {
-        let cases = counted(if self.cases == 0 { self.replayed } else { self.cases }, "case");
+        let played = self.cases.saturating_add(if self.passed() { 0 } else { self.screened });
+        let cases = counted(if played == 0 { self.replayed } else { played }, "case");
         let result = match (self.command.as_str(), self.verdict) {
             ("hunt", Verdict::AC) => format!("searched {cases}"),
             ("stress", Verdict::AC) => format!("AC, right on {cases}"),
@@ -74,6 +75,7 @@ impl Report {
                     .map_or(String::new(), |(value, unit)| format!("{} {unit}", grouped(*value))),
             ),
             ("reached", records.join(", ")),
+            ("screened", unless_zero(self.screened, "more outcome")),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
         lines.into_iter().filter(|(_, text)| !text.is_empty()).collect()

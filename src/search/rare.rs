@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
+use super::decks::mutated;
 use super::suite::Entry;
 use crate::{Case, Game};
 
@@ -21,6 +22,33 @@ pub(crate) fn filtered<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
         }
     }
     cases
+}
+
+/// The same from decks that open as a hard case does, each with its [`Game::twins`]. They are
+/// longer and cost less, but are less varied.
+pub(crate) fn promising<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
+    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+    while cases.len() < count {
+        let parent = rng.choice(suite).map(|entry| entry.case);
+        let parent = parent.map(|case| (case, rng.usize(..=case.cards().len() * 3 / 4)));
+        let Some(best) = probe.sample(rng, parent, 4 * SAMPLED_PER_CASE, 2) else {
+            cases.extend(nearby(rng, suite, count / 2));
+            cases.resize_with(count, || fresh_start(rng));
+            break;
+        };
+        cases.extend(best.iter().flat_map(G::twins).filter(Case::is_standard));
+        cases.extend(best);
+    }
+    cases
+}
+
+/// Hard cases with a change or two, as they come.
+pub(crate) fn nearby<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
+    let neighbour = |_| {
+        let start = rng.choice(suite).map_or_else(|| fresh_start(rng), |entry| entry.case);
+        (0..rng.u8(1..=2)).fold(start, |case, _| mutated(rng, case))
+    };
+    (0..count).map(neighbour).collect()
 }
 
 /// The best neighbours of hard cases, each by the measure that made it hard.

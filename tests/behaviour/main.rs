@@ -19,6 +19,7 @@ mod lost_engines;
 mod properties;
 mod reference;
 mod reports;
+mod screening;
 mod shards;
 mod solve;
 #[cfg(unix)]

@@ -105,10 +105,11 @@ fn line_ends_are_forgiven_unless_asked() {
 
 #[test]
 fn a_presentation_error_does_not_end_the_search() {
-    let report =
-        run(&filtered("--cases 2000 --json", "sed 's/Win :/Win:/; s/Draw: ....$/Draw: 1/'"))
-            .exits(1)
-            .report();
+    let ran = run(&filtered("--cases 2000 --json", "sed 's/Win :/Win:/; s/Draw: ....$/Draw: 1/'"))
+        .exits(1);
+    let news: Vec<_> = ran.err.lines().filter_map(|line| line.split(';').next()).collect();
+    assert_eq!(news, ["found PE", "found WA"]);
+    let report = ran.report();
     let verdicts =
         [&report["verdict"], &report["findings"][0]["verdict"], &report["findings"][1]["verdict"]];
     assert_eq!(verdicts, ["WA", "WA", "PE"]);
