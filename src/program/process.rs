@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::OwnedFd;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -20,10 +21,12 @@ const STDERR_LIMIT_BYTES: usize = 256 << 20;
 /// The JVM repeats this variable on standard error.
 pub(super) const JAVA_OPTIONS: &str = "JDK_JAVA_OPTIONS";
 
-pub(super) struct Limits {
+pub(super) struct Limits<'a> {
     pub time: Duration,
     pub memory_mebibytes: u64,
     pub stdout_bytes: usize,
+    /// Ends the run as Ctrl-C does.
+    pub cancelled: &'a AtomicBool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +44,7 @@ pub(super) struct Run {
     /// The end of standard error.
     pub stderr: Vec<u8>,
     pub elapsed: Duration,
+    pub peak_bytes: u64,
 }
 
 struct Pipe {
@@ -124,7 +128,7 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
             Err(error) => return Err(error.into()),
         }
         pipes.iter_mut().try_for_each(Pipe::drain)?;
-        if guard::interrupted() {
+        if guard::interrupted() || limits.cancelled.load(SeqCst) {
             stopped = Some(Ending::Interrupted);
         } else if pipes.iter().any(|pipe| pipe.total > pipe.limit) {
             stopped = Some(Ending::TooMuchOutput);
@@ -141,5 +145,11 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
         stopped.or((peak_bytes >> 20 >= limits.memory_mebibytes).then_some(Ending::OutOfMemory));
     pipes.iter_mut().try_for_each(Pipe::drain)?;
     let [stdout, stderr] = pipes.map(|pipe| pipe.bytes);
-    Ok(Run { ending: stopped.unwrap_or(Ending::Exited(status)), stdout, stderr, elapsed })
+    Ok(Run {
+        ending: stopped.unwrap_or(Ending::Exited(status)),
+        stdout,
+        stderr,
+        elapsed,
+        peak_bytes,
+    })
 }

@@ -16,6 +16,7 @@ use crate::search::climb::Probe;
 const CUTTING_TIME: Duration = Duration::from_secs(15);
 const SIMPLIFYING_TIME: Duration = Duration::from_secs(1);
 const CONFIRMING_TIME: Duration = Duration::from_millis(500);
+const SLOW_TRY: Duration = Duration::from_millis(400);
 const CONFIRMATIONS: usize = 8;
 
 pub(super) struct Reduction<'a, G: Judged> {
@@ -34,7 +35,11 @@ impl<'a, G: Judged> Reduction<'a, G> {
         if self.trial.verdict == Verdict::TLE {
             return self.reduce_hang();
         }
-        self.cut()?;
+        if self.trial.verdict == Verdict::MLE && self.trial.run.elapsed > SLOW_TRY {
+            self.halve()?;
+        } else {
+            self.cut()?;
+        }
         if !self.flaky && self.trial.verdict != Verdict::OLE {
             self.simplify(shuffles)?;
         }
@@ -71,6 +76,20 @@ impl<'a, G: Judged> Reduction<'a, G> {
         let spare = if cases.len() > 1 { self.bench.patience(cases.len()) } else { Duration::ZERO };
         let trial = self.bench.trial(cases, self.bench.timeout + spare)?;
         Ok(self.trial.fails_like(&trial).then(|| self.trial = trial).is_some())
+    }
+
+    /// Every try takes as long as filling the memory does. If neither half fails, no one case is to
+    /// blame, and finer cuts would only trim a leak.
+    fn halve(&mut self) -> Result<()> {
+        let deadline = Instant::now() + CUTTING_TIME;
+        while self.trial.cases.len() > 1 && Instant::now() < deadline {
+            let cases = self.trial.cases.clone();
+            let (first, second) = cases.split_at(cases.len() / 2);
+            if !self.offer(first)? && !self.offer(second)? {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn cut(&mut self) -> Result<()> {

@@ -95,10 +95,13 @@ impl StressRun<'_> {
                     .map(|coverage| scope.spawn(|| self.work(&shared, coverage)))
                     .collect();
                 workers.into_iter().try_for_each(|worker| {
-                    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                    unless_interrupted(
+                        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                    )
                 })
             });
         }
+        self.bench.cancelled.store(false, SeqCst);
         coverages.iter().for_each(|coverage| report.absorb(coverage.report::<G>()));
         let [misspaced, worse] = std::mem::take(&mut *lock(&shared.failures));
         report.complete = worse.is_none()
@@ -135,6 +138,7 @@ impl StressRun<'_> {
         match (number, number % 16) {
             (1, _) => 2,
             (_, 0 | 8) => 1 + number / 8 % 3,
+            (_, 7) => self.bench.leaking_batch_size().unwrap_or(0).max(self.bench.batch_size()),
             (_, 15) => self.bench.long_batch_size(),
             _ => self.bench.batch_size(),
         }
@@ -154,6 +158,7 @@ impl StressRun<'_> {
         if trial.verdict != Verdict::AC {
             let is_worse = trial.verdict != Verdict::PE;
             shared.stop.fetch_or(is_worse, SeqCst);
+            self.bench.cancelled.fetch_or(is_worse, SeqCst);
             lock(&shared.failures)[usize::from(is_worse)].get_or_insert_with(|| {
                 let next = if is_worse {
                     "cutting the case down"

@@ -2,6 +2,7 @@
 
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -21,8 +22,9 @@ const OUT_OF_MEMORY_WORDS: [&str; 4] =
     ["std::bad_alloc", "OutOfMemoryError", "MemoryError", "memory allocation of"];
 const BATCH_TIME: Duration = Duration::from_millis(200);
 const LONG_BATCH_TIME: Duration = Duration::from_millis(1500);
+const LEAK_MARGIN: f64 = 1.2;
 
-/// The user has pressed Ctrl-C.
+/// The user has pressed Ctrl-C, or another run has already failed.
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 pub(super) struct Interrupted;
@@ -33,6 +35,8 @@ pub(crate) struct Bench<'a> {
     pub(super) timeout: Duration,
     memory_mebibytes: u64,
     pub(super) byte_for_byte: bool,
+    /// While it is set, runs end at once with [`Interrupted`].
+    pub(super) cancelled: AtomicBool,
     pace: Mutex<Option<Pace>>,
 }
 
@@ -40,9 +44,12 @@ pub(crate) struct Bench<'a> {
 struct Pace {
     /// The quickest run so far, which stands for the time to start up.
     start_up: Duration,
+    /// The least memory that a run has taken.
+    base_bytes: u64,
     /// The latest of the larger batches.
     cases: usize,
     elapsed: Duration,
+    peak_bytes: u64,
 }
 
 /// One run of the program, judged.
@@ -64,7 +71,8 @@ impl<'a> Bench<'a> {
         byte_for_byte: bool,
     ) -> Result<Self> {
         family::prepare()?;
-        Ok(Self { program, timeout, memory_mebibytes, byte_for_byte, pace: Mutex::new(None) })
+        let (cancelled, pace) = Default::default();
+        Ok(Self { program, timeout, memory_mebibytes, byte_for_byte, cancelled, pace })
     }
 
     /// As many cases as make starting up a small part of the run, growing by steps.
@@ -77,8 +85,18 @@ impl<'a> Bench<'a> {
         self.cases_in(LONG_BATCH_TIME)
     }
 
+    /// Enough cases to pass the memory limit, if memory grows so fast that they take no longer than
+    /// one case may.
+    pub(super) fn leaking_batch_size(&self) -> Option<usize> {
+        let Pace { base_bytes, cases, elapsed, peak_bytes, .. } = (*lock(&self.pace))?;
+        let room = (self.memory_mebibytes << 20).saturating_sub(base_bytes);
+        let factor = LEAK_MARGIN * room as f64 / (peak_bytes - base_bytes).max(1) as f64;
+        (factor <= self.timeout.div_duration_f64(elapsed))
+            .then(|| (cases as f64 * factor) as usize + 1)
+    }
+
     fn cases_in(&self, time: Duration) -> usize {
-        lock(&self.pace).map_or(1, |Pace { start_up, cases, elapsed }| {
+        lock(&self.pace).map_or(1, |Pace { start_up, cases, elapsed, .. }| {
             let target = time
                 .max((10 * start_up).min(Duration::from_secs(1)))
                 .max(start_up * 3 / 2)
@@ -102,6 +120,7 @@ impl<'a> Bench<'a> {
             time,
             memory_mebibytes: self.memory_mebibytes,
             stdout_bytes: 2 * expected.len() + SPARE_OUTPUT_BYTES,
+            cancelled: &self.cancelled,
         };
         let run = process::run(self.program, &judge::input(cases), &limits)?;
         let too_much_memory =
@@ -130,17 +149,19 @@ impl<'a> Bench<'a> {
             },
         };
         if verdict <= Verdict::WA {
-            self.learn(cases.len(), run.elapsed);
+            self.learn(cases.len(), &run);
         }
         Ok(Trial { cases: cases.to_vec(), outcomes, expected, run, verdict, cause })
     }
 
-    fn learn(&self, cases: usize, elapsed: Duration) {
+    fn learn(&self, cases: usize, &Run { elapsed, peak_bytes, .. }: &Run) {
         let mut pace = lock(&self.pace);
-        let pace = pace.get_or_insert(Pace { start_up: elapsed, cases, elapsed });
+        let first = Pace { start_up: elapsed, base_bytes: peak_bytes, cases, elapsed, peak_bytes };
+        let pace = pace.get_or_insert(first);
+        pace.base_bytes = pace.base_bytes.min(peak_bytes);
         pace.start_up = pace.start_up.min(elapsed);
         if 2 * cases >= pace.cases || elapsed > pace.elapsed / 2 {
-            (pace.cases, pace.elapsed) = (cases, elapsed);
+            (pace.cases, pace.elapsed, pace.peak_bytes) = (cases, elapsed, peak_bytes);
         }
     }
 

@@ -161,6 +161,25 @@ fn abort_is_re_and_endless_allocation_is_mle() {
 }
 
 #[test]
+fn a_leak_too_slow_for_any_usual_batch_gets_one_that_is_long_enough() {
+    if !has("c++") {
+        return;
+    }
+    // At five milliseconds a case, a batch of a second and a half leaks 300M.
+    let source = std::fs::read_to_string(in_repo("tests/gallery/programs/10-20-30.cpp")).unwrap();
+    let folder = Folder::new();
+    folder.write(
+        "slow.cpp",
+        format!(
+            "#include <unistd.h>\n{}",
+            source.replace("seen.clear();", "seen.clear(), usleep(5000);")
+        ),
+    );
+    let line = "stress 10-20-30 slow.cpp --flags '-O1 -DLEAKS' --memory 400M --timeout 60s --cases 3000 --uniform";
+    folder.run(line).exits(1).prints("MLE: ");
+}
+
+#[test]
 fn a_wrong_answer_does_not_shrink_into_a_crash() {
     let script =
         "cat > in.$$; [ $(wc -l < in.$$) -gt 2 ] || exit 9; \"$0\" solve 10-20-30 in.$$ | tr 6 7";
