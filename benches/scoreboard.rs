@@ -24,11 +24,9 @@ fn main() {
     let fuzzer = build_fuzzer();
     // Many faults are panics, and counting them should be quiet.
     panic::set_hook(Box::new(|_| {}));
-    for (title, is_late) in
-        [("Faults written before the suite", false), ("Faults written after it was frozen", true)]
-    {
+    for (title, is_held_out) in [("Known faults", false), ("Held-out faults", true)] {
         let mut faults = faults::all();
-        faults.retain(|fault| (fault.origin == Origin::Late) == is_late);
+        faults.retain(|fault| (fault.origin == Origin::HeldOut) == is_held_out);
         faults.retain(|fault| {
             filters.is_empty()
                 || filters
@@ -77,7 +75,7 @@ fn main() {
 type Score = Option<Option<f64>>;
 
 fn score(fault: &Entry, fuzzer: &Path) -> (String, [Score; 7]) {
-    let stress = |options: &[&str]| timed(|| programs::stress(fault.game, &fault.name, options));
+    let stress = |options: &[&str]| programs::stress(fault, options);
     let ours = Some(match fault.planted {
         Planted::TenTwentyThirty(engine) => check(engine),
         Planted::HitOrMiss(engine) => check(engine),
@@ -99,7 +97,7 @@ fn score(fault: &Entry, fuzzer: &Path) -> (String, [Score; 7]) {
         thread::scope(|scope| {
             let runs: Vec<_> = guides
                 .iter()
-                .map(|guide| scope.spawn(|| fuzz(fuzzer, &fault.name, guide)))
+                .map(|guide| scope.spawn(|| fuzz(fuzzer, fault.name, guide)))
                 .collect();
             fuzzed.extend(runs.into_iter().map(|run| Some(run.join().unwrap())));
         });

@@ -1,34 +1,59 @@
 //! The scoreboard's quick form: if the harness goes blind, this fails.
 
-use twindeck::{Check, Engine, Game};
+use std::time::Duration;
 
-use crate::faults::{self, Origin, Planted};
+use twindeck::games::{HitOrMiss, TenTwentyThirty};
+use twindeck::{Case, Check, Engine, Game};
+
+use crate::faults::{self, Entry, Origin, Planted, Solution};
 use crate::programs::stress;
 use crate::support::*;
 
-/// Counted in cases, not seconds, so that a slow machine cannot fail it.
-fn is_caught<G: Game>(engine: impl Engine<G>) -> bool {
-    let check = Check::new(engine).against(G::scout()).cases(2000).fail_fast();
+/// Declines small games, so that no time goes on shrinking.
+struct FullSize<G: Game>(Solution<G>);
+
+impl<G: Game> Engine<G> for FullSize<G> {
+    fn play(&self, case: &Case<G>) -> G::Outcome {
+        self.0(case)
+    }
+
+    fn plays(&self, case: &Case<G>) -> bool {
+        case.is_standard()
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Reach {
+    HardSuite,
+    /// The default check's decks, with time to spare so that a slow machine cannot fail it.
+    FreshDecks,
+}
+
+fn catches<G: Game>(engine: Solution<G>, reach: Reach) -> bool {
+    let check = Check::new(FullSize::<G>(engine)).fail_fast();
+    let check = match reach {
+        Reach::HardSuite => check.against(G::scout()).cases(2000),
+        Reach::FreshDecks => check.time(Duration::from_secs(120)),
+    };
     !check.findings(Folder::new().path("")).run().unwrap().passed()
 }
 
-#[test]
-fn the_hard_suite_catches_every_engine_fault_but_the_scoreboards_misses() {
-    let is_missed = |fault: &faults::Entry| match fault.planted {
-        Planted::TenTwentyThirty(engine) => !is_caught(engine),
-        Planted::HitOrMiss(engine) => !is_caught(engine),
+fn is_missed(fault: &Entry, reach: Reach) -> bool {
+    match fault.planted {
+        Planted::TenTwentyThirty(engine) => !catches::<TenTwentyThirty>(engine, reach),
+        Planted::HitOrMiss(engine) => !catches::<HitOrMiss>(engine, reach),
         Planted::Program => false,
-    };
-    let missed: Vec<_> =
-        faults::all().into_iter().filter(is_missed).map(|fault| fault.story).collect();
-    assert_eq!(
-        missed,
-        [
-            "at most 10 pick-ups in one deal",
-            "keeps only a 32-bit, base-31 hash of each state",
-            "gives up after 8,000 moves"
-        ]
-    );
+    }
+}
+
+#[test]
+fn the_hard_suite_catches_all_but_a_few_engine_faults_and_fresh_decks_catch_those() {
+    let mut left = faults::all();
+    left.retain(|fault| is_missed(fault, Reach::HardSuite));
+    assert_eq!(Vec::from_iter(left.iter().map(|fault| fault.name)), ["Hash31"]);
+    for fault in left {
+        assert!(!is_missed(&fault, Reach::FreshDecks), "{}", fault.story);
+    }
 }
 
 #[cfg(unix)]
@@ -37,17 +62,14 @@ fn stress_catches_the_public_program_faults_and_passes_the_programs_without_them
     if !has("c++") {
         return;
     }
-    for fault in faults::all()
-        .iter()
-        .filter(|fault| matches!(fault.planted, Planted::Program) && fault.origin == Origin::Public)
-    {
-        assert!(
-            stress(fault.game, &fault.name, &["--cases", "2000", "--memory", "32M"]),
-            "{}",
-            fault.name
-        );
+    let options = ["--cases", "2000", "--memory", "32M"];
+    let mut programs = faults::all();
+    programs.retain(|fault| matches!(fault.planted, Planted::Program));
+    for fault in programs.iter().filter(|fault| fault.origin == Origin::Public) {
+        assert!(stress(fault, &options).is_some(), "{}", fault.name);
     }
-    for game in GAMES {
-        assert!(!stress(game, "NO_FAULT", &["--cases", "2000", "--memory", "32M"]));
+    programs.dedup_by_key(|fault| (fault.game, fault.origin == Origin::HeldOut));
+    for fault in programs {
+        assert_eq!(stress(&Entry { name: "NO_FAULT", ..fault }, &options), None);
     }
 }

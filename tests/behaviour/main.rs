@@ -13,6 +13,7 @@ mod export;
 mod findings;
 mod forgiving_input;
 mod fuzzing;
+mod gallery;
 mod hunt;
 mod lockstep;
 mod lost_engines;

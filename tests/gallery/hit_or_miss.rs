@@ -7,25 +7,26 @@ use twindeck::games::HitOrMiss;
 use twindeck::games::hit_or_miss::{Case, Outcome, State};
 
 super::faults! {
+    HitOrMiss:
     Public StallResetOnReceipt "the stall rule, reset on receipt",
     Public WaitsForAllCards "each player starts only once all 52 cards have arrived",
     Public CountRunsWhileEmpty "the count runs on while a hand is empty",
     Public Quiet120 "gives up after 120 rounds with no hit",
     Public Quiet200 "gives up after 200 rounds with no hit",
     Public StopsAt1500 "gives up after 1,500 rounds",
-    Early Quiet600 "gives up after 600 rounds with no hit",
-    Early LaterHandOf40 "later players' hands have room for 40 cards",
-    Early Moves8000 "gives up after 8,000 moves",
-    Early StuckWith26 "takes a hand of 26 that goes two laps unchanged for stuck",
-    Early TwoStuckHands "lists at most two stuck hands",
-    Early IdleByte "counts a player's idle rounds in a byte",
-    Late TopFiveRecur "state key keeps the top five cards of each hand",
-    Late TwoAsleep "takes two hands stuck at the same time for a deadlock",
-    Late FifthSleep "gives up on a hand that sticks for the fifth time",
-    Late WakesModRanks "catches a freed hand up by its missed turns modulo 13, not modulo its size",
-    Late LapOfHits "passes a run of hits on through a buffer of 12 cards",
-    Late SixRetire "lists at most six players who finish in one round",
-    Late Spells48 "lists at most 48 spells of holding cards for a player",
+    Known Quiet600 "gives up after 600 rounds with no hit",
+    Known LaterHandOf40 "later players' hands have room for 40 cards",
+    Known Moves8000 "gives up after 8,000 moves",
+    Known StuckWith26 "takes a hand of 26 that goes two laps unchanged for stuck",
+    Known TwoStuckHands "lists at most two stuck hands",
+    Known IdleByte "counts a player's idle rounds in a byte",
+    Known TopFiveRecur "state key keeps the top five cards of each hand",
+    Known TwoAsleep "takes two hands stuck at the same time for a deadlock",
+    Known FifthSleep "gives up on a hand that sticks for the fifth time",
+    Known WakesModRanks "catches a freed hand up by its missed turns modulo 13, not modulo its size",
+    Known LapOfHits "passes a run of hits on through a buffer of 12 cards",
+    Known SixRetire "lists at most six players who finish in one round",
+    Known Spells48 "lists at most 48 spells of holding cards for a player",
 }
 
 /// Gives only outcomes.

@@ -8,6 +8,7 @@ use twindeck::games::TenTwentyThirty;
 use twindeck::games::ten_twenty_thirty::{Case, Outcome, State};
 
 super::faults! {
+    TenTwentyThirty:
     Public RulesSwapped "first two pick-up rules swapped",
     Public NoSeparators "state key has no separators between piles",
     Public StopsAt1000 "stops at 1,000 deals",
@@ -15,21 +16,21 @@ super::faults! {
     Public OneDeckPerLayout "remembers one deck per pile layout",
     Public SkipsEmptyingDeal "state not recorded on the deal that empties a pile",
     Public BrentRestart "Brent's search restarts from a checkpoint inside a long cycle",
-    Early DrawOffByOne "counts one deal too many in a draw",
-    Early PileOf51 "a pile has room for 51 cards",
-    Early StopsAt2500 "stops at 2,500 deals",
-    Early CascadeOf10 "at most 10 pick-ups in one deal",
-    Early KeyOfLast16 "state key keeps the last 16 cards of the deck and of each pile",
-    Early KeyOfDeckTop32 "state key keeps the top 32 cards of the deck",
-    Early FrontOf512 "a pile's front index runs off an array of 512",
-    Late SkipsFirstPass "records no state until the deck has been dealt through once",
-    Late NoCycleUnder6 "looks for a repeat only from six deals back",
-    Late CycleInByte "keeps the cycle's length in a byte",
-    Late Hash31 "keeps only a 32-bit, base-31 hash of each state",
-    Late ThreeBitCards "state key packs a card into three bits",
-    Late NoEarlyEnd "deals 28 cards before it first tests for the end",
-    Late RefillOf16 "an empty deck is refilled through a buffer of 16 cards",
-    Late SevenDryLaps "after 49 deals with no pick-up, takes the rest of the deck for lost",
+    Known DrawOffByOne "counts one deal too many in a draw",
+    Known PileOf51 "a pile has room for 51 cards",
+    Known StopsAt2500 "stops at 2,500 deals",
+    Known CascadeOf10 "at most 10 pick-ups in one deal",
+    Known KeyOfLast16 "state key keeps the last 16 cards of the deck and of each pile",
+    Known KeyOfDeckTop32 "state key keeps the top 32 cards of the deck",
+    Known FrontOf512 "a pile's front index runs off an array of 512",
+    Known SkipsFirstPass "records no state until the deck has been dealt through once",
+    Known NoCycleUnder6 "looks for a repeat only from six deals back",
+    Known CycleInByte "keeps the cycle's length in a byte",
+    Known Hash31 "keeps only a 32-bit, base-31 hash of each state",
+    Known ThreeBitCards "state key packs a card into three bits",
+    Known NoEarlyEnd "deals 28 cards before it first tests for the end",
+    Known RefillOf16 "an empty deck is refilled through a buffer of 16 cards",
+    Known SevenDryLaps "after 49 deals with no pick-up, takes the rest of the deck for lost",
 }
 
 /// Gives only outcomes.
