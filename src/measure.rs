@@ -5,6 +5,8 @@ use std::fmt;
 use crate::text::grouped;
 use crate::{Case, Game};
 
+const BUFFER_SIZES: [u64; 8] = [64, 100, 128, 256, 512, 1000, 1024, 2048];
+
 /// What [`Game::measure`] fills in. A name is a phrase that reads well after its value, such as
 /// `"deals in the cycle"`. Each kind of outcome is searched and reported separately.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +24,15 @@ impl Measures {
     /// Records a measure of one pile or player, whose number replaces the `#` in `name`.
     pub fn put_nth(&mut self, name: &'static str, nth: usize, value: u64) {
         self.values.push((Key { outcome: self.outcome, name, nth }, value));
+    }
+
+    /// Notes an event whose `count` is a size that buffers are often given, or is next to one: an
+    /// index wraps there, or a table grows. Each such count is a measure of its own.
+    pub(crate) fn put_if_at_a_boundary(&mut self, name: &'static str, count: u64) {
+        let key = Key { outcome: self.outcome, name, nth: count as usize };
+        if BUFFER_SIZES.iter().any(|size| size.abs_diff(count) <= 1) && self.get(key).is_none() {
+            self.values.push((key, 1));
+        }
     }
 
     pub(crate) fn take<G: Game>(

@@ -62,13 +62,14 @@ impl<G: Game> Probe<G> {
             }
         };
         let cases: Vec<_> = (0..size).map(draw).collect();
-        let Ok(outcomes) = guard::protect(HELPER, &cases, || self.scout.play_batch(&cases)) else {
-            return Some(cases);
-        };
+        // One game tells whether the rest can be ranked at all.
+        let play =
+            || G::promise(&self.scout.play(cases.first()?)).map(|_| self.scout.play_batch(&cases));
+        let Ok(outcomes) = guard::protect(HELPER, &cases, play) else { return Some(cases) };
         let rank = |(outcome, index): (&G::Outcome, usize)| {
             Some((std::cmp::Reverse(G::promise(outcome)?), index))
         };
-        let mut ranked: Vec<_> = outcomes.iter().zip(0..size).map(rank).collect::<Option<_>>()?;
+        let mut ranked: Vec<_> = outcomes?.iter().zip(0..size).map(rank).collect::<Option<_>>()?;
         if best < ranked.len() {
             ranked.select_nth_unstable(best);
             ranked.truncate(best);

@@ -1,7 +1,5 @@
 //! The scoreboard's quick form: if the harness goes blind, this fails.
 
-use std::time::Duration;
-
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
 use twindeck::{Case, Check, Engine, Game};
 
@@ -22,38 +20,21 @@ impl<G: Game> Engine<G> for FullSize<G> {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Reach {
-    HardSuite,
-    /// The default check's decks, with time to spare so that a slow machine cannot fail it.
-    FreshDecks,
-}
-
-fn catches<G: Game>(engine: Solution<G>, reach: Reach) -> bool {
-    let check = Check::new(FullSize::<G>(engine)).fail_fast();
-    let check = match reach {
-        Reach::HardSuite => check.against(G::scout()).cases(2000),
-        Reach::FreshDecks => check.time(Duration::from_secs(120)),
-    };
+/// Counted in cases, not seconds, so that a slow machine cannot fail it.
+fn is_caught<G: Game>(engine: Solution<G>) -> bool {
+    let check = Check::new(FullSize::<G>(engine)).against(G::scout()).cases(2000).fail_fast();
     !check.findings(Folder::new().path("")).run().unwrap().passed()
 }
 
-fn is_missed(fault: &Entry, reach: Reach) -> bool {
-    match fault.planted {
-        Planted::TenTwentyThirty(engine) => !catches::<TenTwentyThirty>(engine, reach),
-        Planted::HitOrMiss(engine) => !catches::<HitOrMiss>(engine, reach),
-        Planted::Program => false,
-    }
-}
-
 #[test]
-fn the_hard_suite_catches_all_but_a_few_engine_faults_and_fresh_decks_catch_those() {
-    let mut left = faults::all();
-    left.retain(|fault| is_missed(fault, Reach::HardSuite));
-    assert_eq!(Vec::from_iter(left.iter().map(|fault| fault.name)), ["Hash31"]);
-    for fault in left {
-        assert!(!is_missed(&fault, Reach::FreshDecks), "{}", fault.story);
-    }
+fn the_hard_suite_alone_catches_every_engine_fault() {
+    let mut missed = faults::all();
+    missed.retain(|fault| match fault.planted {
+        Planted::TenTwentyThirty(engine) => !is_caught::<TenTwentyThirty>(engine),
+        Planted::HitOrMiss(engine) => !is_caught::<HitOrMiss>(engine),
+        Planted::Program => false,
+    });
+    assert_eq!(Vec::from_iter(missed.iter().map(|fault| fault.story)), [""; 0]);
 }
 
 #[cfg(unix)]

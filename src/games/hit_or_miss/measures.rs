@@ -31,6 +31,7 @@ pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures
     // A game that never ends counts as ending with its last hit.
     let end = hits.iter().flat_map(|hits| hits.last()).copied().max().unwrap_or(0);
     measures.put("rounds", end);
+    measures.put_if_at_a_boundary("last hit in round #", end);
     measures.put("players", case.players() as u64);
 
     let mut rounds = vec![Round::default(); end as usize + 2];
@@ -40,7 +41,7 @@ pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures
     for (own, number) in
         hits.iter().zip(1..).take_while(|&(_, number)| number == 1 || !hits[number - 2].is_empty())
     {
-        let hand = Hand::follow(arrivals, own, case.ranks().into(), end, &mut rounds);
+        let hand = Hand::follow(arrivals, own, case.ranks().into(), end, &mut rounds, measures);
         hand.report(number, measures);
         moves += hand.moves;
         rescues += hand.times_freed;
@@ -130,6 +131,7 @@ struct Hand {
     /// Misses in a row per card held, in tenths: the stall rule gives up past 130.
     most_tenths_of_laps: u64,
     most_hits_in_a_row: u64,
+    most_misses_of_a_card: u64,
     /// The longest wait for a card with one, two or three times as many cards as ranks.
     longest_wait: [u64; 3],
     wait_for_last_card: u64,
@@ -138,20 +140,35 @@ struct Hand {
 }
 
 impl Hand {
-    fn follow(arrivals: &[u64], hits: &[u64], ranks: u64, end: u64, rounds: &mut [Round]) -> Self {
+    fn follow(
+        arrivals: &[u64],
+        hits: &[u64],
+        ranks: u64,
+        end: u64,
+        rounds: &mut [Round],
+        measures: &mut Measures,
+    ) -> Self {
         let mut hand = Self::default();
         // `now` is the first round whose move is not yet counted.
         let (mut now, mut misses, mut hits_in_a_row) = (1, 0, 0);
+        // How often each card has been missed, top first.
+        let mut missed = ArrayVec::<u64, MAX_CARDS>::new();
         let (mut arrivals, mut hits) = (arrivals.iter().peekable(), hits.iter().peekable());
         loop {
             let arrival =
                 arrivals.next_if(|&arrival| hits.peek().is_none_or(|&hit| arrival <= hit));
             let Some(&round) = arrival.or_else(|| hits.next()) else { break };
             let waited = round - now;
-            if hand.size > 0 {
+            if hand.size > 0 && waited > 0 {
                 misses += waited;
                 hand.moves += waited;
-            } else if hand.times_emptied > 0 {
+                let (laps, more) = (waited / hand.size, (waited % hand.size) as usize);
+                missed
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(place, times)| *times += laps + u64::from(place < more));
+                missed.rotate_left(more);
+            } else if hand.size == 0 && hand.times_emptied > 0 {
                 hand.longest_idle = hand.longest_idle.max(waited);
             }
             if let Some(tenths) = (10 * misses).checked_div(hand.size) {
@@ -164,22 +181,27 @@ impl Hand {
                     hand.wait_for_last_card = if arrivals.peek().is_none() { waited } else { 0 };
                     if waited > hand.size {
                         hand.times_freed += 1;
+                        measures.put_if_at_a_boundary("hand freed in round #", round);
+                        measures.put_if_at_a_boundary("hand freed after # rounds", waited);
                         rounds[(now + hand.size) as usize].change_in_stuck += 1;
                         rounds[round as usize].change_in_stuck -= 1;
                     }
                 }
                 rounds[round as usize].change_in_holders += i8::from(hand.size == 0);
                 hand.size += 1;
+                missed.push(0);
                 hand.largest = hand.largest.max(hand.size);
                 now = round;
             } else {
                 hits_in_a_row = if misses == 0 { hits_in_a_row + 1 } else { 1 };
                 hand.most_hits_in_a_row = hand.most_hits_in_a_row.max(hits_in_a_row);
+                measures.put_if_at_a_boundary("hit after # misses", misses);
                 hand.most_misses = hand.most_misses.max(std::mem::take(&mut misses));
                 hand.first_hit.get_or_insert(round);
                 hand.last_hit = Some(round);
                 (hand.size, hand.moves, now) = (hand.size - 1, hand.moves + 1, round + 1);
                 hand.times_emptied += u64::from(hand.size == 0);
+                hand.most_misses_of_a_card = hand.most_misses_of_a_card.max(missed.remove(0));
                 rounds[round as usize].hits += 1;
                 rounds[now as usize].change_in_holders -= i8::from(hand.size == 0);
             }
@@ -199,6 +221,7 @@ impl Hand {
             number,
             self.most_tenths_of_laps,
         );
+        measures.put_nth("misses of one card by player #", number, self.most_misses_of_a_card);
         measures.put_nth("hits in a row by player #", number, self.most_hits_in_a_row);
         if let (Some(first), Some(last)) = (self.first_hit, self.last_hit) {
             measures.put_nth("rounds to the first hit of player #", number, first);

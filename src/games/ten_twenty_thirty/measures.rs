@@ -36,6 +36,7 @@ struct Rule {
 
 pub(super) fn measure(case: &Case, outcome: Outcome, states: &[State], measures: &mut Measures) {
     measures.put("deals", outcome.deals());
+    measures.put_if_at_a_boundary("end on deal #", outcome.deals());
     let states = played(states, outcome);
     let Some((last, earlier)) = states.split_last() else { return };
     let last_gone_at = measure_deals(case, states, measures);
@@ -53,6 +54,8 @@ pub(super) fn measure(case: &Case, outcome: Outcome, states: &[State], measures:
         let cycle = &states[start..];
         measures.put("deals in the cycle", cycle.len() as u64);
         measures.put("deals before the cycle", start as u64);
+        measures.put_if_at_a_boundary("cycle from deal #", start as u64);
+        measures.put_if_at_a_boundary("cycle of # deals", cycle.len() as u64);
         measures
             .put("percent of the deals in the cycle", (100 * cycle.len() / states.len()) as u64);
         measures.put_nth("deals in a cycle on # piles", last.piles().len(), cycle.len() as u64);
@@ -102,10 +105,12 @@ fn measure_deals(case: &Case, states: &[State], measures: &mut Measures) -> Opti
         }
         if deal.empties_pile() {
             pile.gone_at = Some(number);
+            measures.put_if_at_a_boundary("pile gone on deal #", number);
             emptying_cascade = emptying_cascade.max(taken);
         }
         if deal.before.deck().len() == 1 && taken > 0 {
             rescues += 1;
+            measures.put_if_at_a_boundary("rescue on deal #", number);
             rescue_cascade = rescue_cascade.max(taken);
         }
         cascade = cascade.max(taken);
