@@ -1,6 +1,7 @@
 //! Tells a person what went wrong in a run, and what is unusual about the game.
 
 use anyhow::{Error, Result, ensure};
+use rayon::prelude::*;
 
 use super::process::JAVA_OPTIONS;
 use super::reduce::Reduction;
@@ -75,8 +76,11 @@ pub(super) fn explain<G: Judged>(
     shuffles: &Shuffles<G>,
     byte_for_byte: bool,
 ) -> Result<(Reported, String)> {
-    for (case, fast) in trial.cases.iter().zip(&trial.outcomes) {
-        let naive = outcome_of(&G::oracle(), case).map_err(Error::msg)?;
+    // A leak's finding can hold thousands of long games.
+    let confirmed: Vec<_> =
+        trial.cases.par_iter().map(|case| outcome_of(&G::oracle(), case)).collect();
+    for ((case, fast), naive) in trial.cases.iter().zip(&trial.outcomes).zip(confirmed) {
+        let naive = naive.map_err(Error::msg)?;
         ensure!(
             naive == *fast,
             "twindeck's own engines disagree, so there is no verdict: {naive} or {fast} for {case:?}"

@@ -81,6 +81,11 @@ impl<'a, G: Judged> Reduction<'a, G> {
     /// Every try takes as long as filling the memory does. If neither half fails, no one case is to
     /// blame, and finer cuts would only trim a leak.
     fn halve(&mut self) -> Result<()> {
+        // The batches that passed may have shown that much already.
+        let size = self.trial.cases.len();
+        if self.bench.leaking_batch_size().is_some_and(|needed| size.abs_diff(needed) < size / 3) {
+            return Ok(());
+        }
         let deadline = Instant::now() + CUTTING_TIME;
         while self.trial.cases.len() > 1 && Instant::now() < deadline {
             let cases = self.trial.cases.clone();
