@@ -24,7 +24,7 @@ fn main() {
     let fuzzer = build_fuzzer();
     // Many faults are panics, and counting them should be quiet.
     panic::set_hook(Box::new(|_| {}));
-    for (title, is_held_out) in [("Known faults", false), ("Held-out faults", true)] {
+    for (title, is_held_out) in [("Held-out faults", true), ("Known faults", false)] {
         let mut faults = faults::all();
         faults.retain(|fault| (fault.origin == Origin::HeldOut) == is_held_out);
         faults.retain(|fault| {

@@ -1,5 +1,5 @@
 //! Shows libFuzzer the game's measures. Only the scoreboard's target does this, to weigh it: at the
-//! budget measured there it finds no more faults.
+//! budget measured there it adds nothing to the mutator.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
