@@ -3,21 +3,11 @@
 
 use std::collections::VecDeque;
 
+use twindeck::games::HitOrMiss;
 use twindeck::games::hit_or_miss::{Case, Outcome};
 
-/// A name, a story, the faulty engine, and a standard case on which it goes wrong.
-pub type Row = (&'static str, &'static str, fn(&Case) -> Outcome, &'static str);
-
-macro_rules! faults {
-    ($($name:ident $story:literal $witness:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Fault { None, $($name),* }
-        pub const FAULTS: &[Row] =
-            &[$((stringify!($name), $story, |case| play(Fault::$name, case), $witness)),*];
-    };
-}
-
-faults! {
+super::faults! {
+    HitOrMiss:
     TwelveLaps "seeks the next hit for only 12 laps in a hand too big for one word"
         "players=3 ranks=13 give-up=exact cards=6 5 6 8 3 2 10 4 4 8 9 8 10 11 10 7 11 3 4 1 1 13 2 11 3 9 5 7 8 9 10 9 12 13 11 5 3 4 5 7 2 2 12 7 13 6 12 1 13 12 6 1",
     SignedNap "keeps the turns that a parked hand has missed in a signed byte"

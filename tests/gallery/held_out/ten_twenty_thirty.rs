@@ -3,21 +3,11 @@
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use twindeck::games::TenTwentyThirty;
 use twindeck::games::ten_twenty_thirty::{Case, Outcome};
 
-/// A name, a story, the faulty engine, and a standard case on which it goes wrong.
-pub type Row = (&'static str, &'static str, fn(&Case) -> Outcome, &'static str);
-
-macro_rules! faults {
-    ($($name:ident $story:literal $witness:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Fault { None, $($name),* }
-        pub const FAULTS: &[Row] =
-            &[$((stringify!($name), $story, |case| play(Fault::$name, case), $witness)),*];
-    };
-}
-
-faults! {
+super::faults! {
+    TenTwentyThirty:
     SlotOverwritten "keeps one state in each of 65,536 slots, the newest"
         "piles=7 cards=1 1 6 7 3 9 10 9 10 5 4 6 3 6 9 5 2 7 10 8 10 5 6 10 8 8 3 10 7 8 10 10 4 10 10 10 3 10 2 4 2 9 7 4 10 10 1 2 5 10 10 1",
     BloomFilter "trusts a Bloom filter of 65,536 bits and four probes"
