@@ -66,7 +66,8 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     }
 
     /// A search of the game's own, for records that annealing does not reach. It plays about
-    /// `games` games and gives its best standard cases. Only long hunts call it.
+    /// `games` games and gives its best standard cases. A hunt starts by asking for one game, to
+    /// learn whether there is such a search; only a long hunt asks for more.
     fn search(_seed: u64, _games: usize) -> Option<Vec<Case<Self>>> {
         None
     }
