@@ -1,14 +1,9 @@
-use arbitrary::{Arbitrary, Unstructured};
 use twindeck::fuzz::{self, AnyCase, Batch, Standard};
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
 use twindeck::{Check, Game};
 
 use crate::faults::ten_twenty_thirty::Fault;
 use crate::support::*;
-
-fn decode<'a, T: Arbitrary<'a>>(bytes: &'a [u8]) -> T {
-    T::arbitrary_take_rest(Unstructured::new(bytes)).unwrap()
-}
 
 #[test]
 fn the_committed_corpus_passes() {

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
 use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
 use twindeck::{Engine, Game};
@@ -174,6 +175,11 @@ pub fn feed(line: &str, input: impl AsRef<[u8]>) -> Ran {
 
 pub fn run(line: &str) -> Ran {
     feed(line, "")
+}
+
+/// A fuzz target's input, as libFuzzer's bytes give it.
+pub fn decode<T: for<'a> Arbitrary<'a>>(bytes: &[u8]) -> T {
+    T::arbitrary_take_rest(Unstructured::new(bytes)).unwrap()
 }
 
 /// A gallery fault that shows its states.
