@@ -19,27 +19,26 @@
 // Without the command line, the parts that only it calls are left unused.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-mod case;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod compare;
 pub mod fuzz;
-mod game;
 pub mod games;
-mod harness;
+mod generate;
+mod isolate;
 mod judge;
-mod measure;
+mod model;
 #[cfg(all(feature = "cli", unix))]
 mod program;
 mod report;
-mod search;
+mod run;
 mod simd;
+mod store;
 mod text;
 
-pub use case::{Case, IllegalCase, Setting};
-pub use game::{Engine, Game, State};
-pub use harness::check::{Check, CheckError, check};
-pub use measure::Measures;
+pub use model::{Case, Engine, Game, IllegalCase, Measures, Setting, State};
 pub use report::Report;
-pub use search::hunt::hunt;
+pub use run::check::{Check, CheckError, check};
+pub use run::hunt::hunt;
 pub use simd::Simd;

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::Game;
-use crate::harness::finding::stage;
-use crate::harness::saved;
+use crate::generate::archive::Archive;
+use crate::generate::suite;
+use crate::model::Game;
 use crate::report::Shard;
-use crate::search::archive::Archive;
-use crate::search::suite;
+use crate::store::finding::stage;
+use crate::store::saved;
 
 const HEADER: &str = "# twindeck archive 1, generations ";
 

@@ -6,10 +6,10 @@ use clap::{Args, value_parser};
 use super::options::GameName;
 use super::verify::EngineRun;
 use super::{Status, output};
-use crate::harness::campaign::Campaign;
-use crate::harness::exhaust::Decks;
+use crate::generate::enumerate::Decks;
 use crate::judge::Judged;
 use crate::report::Report;
+use crate::run::campaign::Campaign;
 use crate::text::{counted, grouped};
 
 /// Days of work for one machine.

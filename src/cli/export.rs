@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::options::{GameName, RuleOption};
 use super::{Status, archive_file, output};
-use crate::harness::stream::Rules;
+use crate::generate::stream::Rules;
+use crate::generate::suite;
 use crate::judge::{self, Judged};
-use crate::search::suite;
 
 /// Write the sample and the hard suite as test data for other tools
 #[derive(Args)]

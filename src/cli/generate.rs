@@ -5,10 +5,10 @@ use clap::Args;
 
 use super::options::{GameName, seed_or_drawn};
 use super::{Status, output};
-use crate::harness::stream::{Mix, Stream};
+use crate::generate::stream::{Mix, Stream};
+use crate::generate::suite;
 use crate::judge::{self, Judged};
 use crate::report::Shard;
-use crate::search::suite;
 
 /// Write a judge input of uniform standard decks, or the hard suite
 #[derive(Args)]

@@ -7,10 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::output;
-use crate::Case;
-use crate::harness::finding::{Finding, HEADER};
-use crate::harness::saved;
 use crate::judge::{Judged, Reader};
+use crate::model::Case;
+use crate::store::finding::{Finding, HEADER};
+use crate::store::saved;
 
 /// Enough for a finding's first line in UTF-16.
 const SNIFFED_BYTES: u64 = 64;

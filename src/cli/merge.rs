@@ -11,11 +11,11 @@ use super::archive_file::ArchiveFile;
 use super::options::GameName;
 use super::output::Views;
 use super::{Status, hunt};
-use crate::harness::saved;
+use crate::generate::archive::Archive;
+use crate::generate::suite;
 use crate::judge::Judged;
 use crate::report::{FORMAT, Report, Shard, Verdict};
-use crate::search::archive::Archive;
-use crate::search::suite;
+use crate::store::saved;
 
 const MOST_NAMED: usize = 20;
 

@@ -7,11 +7,13 @@ use clap::builder::TypedValueParser;
 use clap::{Args, ValueEnum};
 
 use super::output;
-use crate::harness::campaign::all_cores;
-use crate::harness::stream::Rules;
+use crate::games;
+use crate::generate::stream::Rules;
 use crate::judge::Judged;
+use crate::model::Game;
 use crate::report::Shard;
-use crate::{Game, Simd, games};
+use crate::run::campaign::all_cores;
+use crate::simd::Simd;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum GameName {

@@ -10,11 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::options::GameName;
 use super::{Status, is_closed_pipe};
-use crate::Game;
-use crate::harness::guard::{self, INTERRUPTED};
+use crate::generate::archive::Archive;
+use crate::generate::suite;
+use crate::isolate::guard::{self, INTERRUPTED};
+use crate::model::Game;
 use crate::report::{Report, html, junit};
-use crate::search::archive::Archive;
-use crate::search::suite;
 
 pub(super) fn print(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();

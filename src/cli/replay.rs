@@ -9,11 +9,11 @@ use super::Status;
 use super::options::{GameName, SimdOption, job_count};
 use super::output::Views;
 use super::verify::{engine_campaign, replay_command};
-use crate::harness::campaign::{Campaign, all_cores};
-use crate::harness::guard::{self, Mishap};
-use crate::harness::saved::{self, Saved};
+use crate::isolate::guard::{self, Mishap};
 use crate::judge::Judged;
 use crate::report::{Report, Reported, Verdict};
+use crate::run::campaign::{Campaign, all_cores};
+use crate::store::saved::{self, Saved};
 
 /// Check the engines again on saved findings or libFuzzer artifacts
 #[derive(Args)]

@@ -10,10 +10,10 @@ use clap::{Args, ValueEnum};
 use super::input::Input;
 use super::options::{GameName, RuleOption, SimdOption, job_count};
 use super::{Status, output};
-use crate::harness::record::outcome_of;
-use crate::harness::stream::Rules;
+use crate::generate::stream::Rules;
+use crate::isolate::record::outcome_of;
 use crate::judge::{self, Judged};
-use crate::{Case, Engine};
+use crate::model::{Case, Engine};
 
 /// Enough to keep the engines' lanes full, and small enough to stay in the cache.
 const BATCH: usize = 4096;

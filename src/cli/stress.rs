@@ -11,14 +11,15 @@ use super::Status;
 use super::input::Input;
 use super::options::{Budget, GameName, GiveUp, RuleOption, Workers, duration};
 use super::output::{self, Views};
-use crate::Case;
-use crate::harness::stream::{BLOCK, Block, Mix, Rules, Stream};
-use crate::harness::{guard, saved};
+use crate::generate::stream::{BLOCK, Block, Mix, Rules, Stream};
+use crate::isolate::guard;
 use crate::judge::{self, Judged};
+use crate::model::Case;
 use crate::program::build::{BuildError, Program, Toolchain};
 use crate::program::stress::{INPUT, Plan, StressRun};
 use crate::program::trial::Bench;
 use crate::report::{Report, Reported, Verdict};
+use crate::store::saved;
 use crate::text::shell_word;
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(3);

@@ -8,8 +8,8 @@ use clap::Args;
 use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::harness::record::play_out;
-use crate::harness::stream::Rules;
+use crate::generate::stream::Rules;
+use crate::isolate::record::play_out;
 use crate::judge::Judged;
 use crate::text::counted;
 

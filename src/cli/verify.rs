@@ -8,11 +8,11 @@ use clap::{Args, ValueEnum};
 use super::Status;
 use super::options::{Budget, GameName, RuleOption, SimdOption, Workers};
 use super::output::{self, Views};
-use crate::harness::campaign::Campaign;
-use crate::harness::saved;
-use crate::harness::stream::{Mix, Rules, Stream};
+use crate::generate::stream::{Mix, Rules, Stream};
 use crate::judge::{self, Judged};
 use crate::report::Report;
+use crate::run::campaign::Campaign;
+use crate::store::saved;
 use crate::text::shell_word;
 
 /// Play the fast engines against the naive ones, move by move
@@ -103,11 +103,11 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::Engine;
     use crate::cli::Command;
     use crate::games::TenTwentyThirty;
     use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
-    use crate::harness::exhaust::Decks;
+    use crate::generate::enumerate::Decks;
+    use crate::model::Engine;
     use crate::report::Shard;
 
     /// The binary holds no faulty engine, so one is added to what the options set up.

@@ -7,9 +7,10 @@ mod source;
 
 pub(crate) use reader::{InputError, Reader};
 
-use crate::harness::compare::Engines;
-use crate::harness::record::outcome_of;
-use crate::{Case, Engine, Game, Simd};
+use crate::compare::engines::Engines;
+use crate::isolate::record::outcome_of;
+use crate::model::{Case, Engine, Game};
+use crate::simd::Simd;
 
 /// A built-in game: one that a judge set, and that the command line knows.
 pub trait Judged: Game {

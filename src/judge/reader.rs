@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use super::Judged;
 use super::lexer::{Cause, Lexer, Token};
-use crate::Case;
-use crate::case::standard_settings;
+use crate::model::Case;
+use crate::model::case::standard_settings;
 use crate::text::counted;
 
 /// The line, the case and the cause, then the line itself and any hints.

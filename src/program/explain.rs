@@ -6,15 +6,15 @@ use rayon::prelude::*;
 use super::process::JAVA_OPTIONS;
 use super::reduce::Reduction;
 use super::trial::Trial;
-use crate::harness::compare::steps_alone;
-use crate::harness::record::{outcome_of, play_out};
-use crate::harness::stream::Rules;
+use crate::compare::engines::steps_alone;
+use crate::generate::climb::Probe;
+use crate::generate::decks::{rng_for, shuffled};
+use crate::generate::stream::Rules;
+use crate::isolate::record::{outcome_of, play_out};
 use crate::judge::{self, Judged};
+use crate::model::{Case, Engine, Measures};
 use crate::report::{Reported, Verdict};
-use crate::search::climb::Probe;
-use crate::search::decks::{rng_for, shuffled};
 use crate::text::{counted, grouped, printable};
-use crate::{Case, Engine, Measures};
 
 const SHUFFLES: usize = 5000;
 /// With a hundred measures, any game is one in a hundred by one of them.
@@ -133,7 +133,7 @@ pub(super) fn explain<G: Judged>(
     let summary =
         format!("the program {} on {}", trial.cause, counted(trial.cases.len() as u64, "case"));
     let steps = play_out(&G::scout(), &case).map_or(Vec::new(), |(outcome, mut states)| {
-        states.sort_by_key(crate::State::moment);
+        states.sort_by_key(crate::model::State::moment);
         states.truncate(G::states_played(&outcome));
         steps_alone(&states)
     });

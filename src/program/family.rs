@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
-use crate::harness::guard::lock;
+use crate::isolate::guard::lock;
 
 /// The process groups of the programs that are running, and of children that are not ours to end.
 static SPARED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());

@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::build::Program;
 use super::family::Family;
-use crate::harness::guard;
+use crate::isolate::guard;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const STDERR_KEPT_BYTES: usize = 8 << 10;

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::explain::Shuffles;
 use super::trial::{Bench, Trial};
-use crate::Case;
-use crate::harness::shrink::fewest;
+use crate::compare::shrink::fewest;
+use crate::generate::climb::Probe;
 use crate::judge::Judged;
+use crate::model::Case;
 use crate::report::Verdict;
-use crate::search::climb::Probe;
 
 const CUTTING_TIME: Duration = Duration::from_secs(15);
 const SIMPLIFYING_TIME: Duration = Duration::from_secs(1);

@@ -12,15 +12,15 @@ use anyhow::Result;
 use super::explain::{Shuffles, explain};
 use super::reduce::Reduction;
 use super::trial::{Bench, Interrupted, Trial};
-use crate::harness::coverage::Coverage;
-use crate::harness::finding::Finding;
-use crate::harness::guard::{self, lock};
-use crate::harness::stream::{Block, RARE, Rules, UNIFORM};
+use crate::generate::climb::Probe;
+use crate::generate::stream::{Block, RARE, Rules, UNIFORM};
+use crate::isolate::guard::{self, lock};
 use crate::judge::Judged;
+use crate::model::{Case, Engine};
+use crate::report::coverage::Coverage;
 use crate::report::{Report, Reported, Verdict};
-use crate::search::climb::Probe;
+use crate::store::finding::Finding;
 use crate::text::shell_word;
-use crate::{Case, Engine};
 
 /// Measuring a game costs about as much as a quick program takes to play it, so only one fresh or
 /// given deck in this many is measured, and any that looks rarer than those before it.

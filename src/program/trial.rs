@@ -10,11 +10,11 @@ use anyhow::Result;
 use super::build::Program;
 use super::process::{self, Ending, Limits, Run};
 use super::{family, output};
-use crate::harness::guard::lock;
+use crate::isolate::guard::lock;
 use crate::judge::{self, Judged};
+use crate::model::{Case, Engine};
 use crate::report::Verdict;
 use crate::text::signal_name;
-use crate::{Case, Engine};
 
 const SPARE_OUTPUT_BYTES: usize = 32 << 20;
 /// What runtimes say when they are refused memory, before any limit of ours is reached.

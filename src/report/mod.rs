@@ -1,19 +1,19 @@
 //! The result of a run on one game. Text, JSON, JUnit and HTML are views of it.
 
+pub(crate) mod coverage;
 #[cfg(feature = "cli")]
 pub(crate) mod html;
 #[cfg(feature = "cli")]
 pub(crate) mod junit;
-mod shard;
 mod text;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub(crate) use crate::model::Shard;
 use serde::{Deserialize, Serialize};
-pub(crate) use shard::Shard;
 
-use crate::{Case, Game};
+use crate::model::{Case, Game};
 
 pub(crate) const FORMAT: u32 = 1;
 

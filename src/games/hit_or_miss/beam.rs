@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::backwards::{CARDS, Player, RANKS};
 use super::case::MAX_PLAYERS;
 use super::{Case, Fast};
-use crate::Engine;
+use crate::model::Engine;
 
 /// Endings played in full for each that is kept.
 const PLAYED_PER_KEPT: usize = 2;

@@ -6,12 +6,12 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::HitOrMiss;
-use crate::case::{MAX_CARDS, spaced};
+use crate::model::case::{MAX_CARDS, spaced};
 
 pub(super) const MAX_PLAYERS: usize = 10;
 
 /// 1 to 52 cards of 1 to 13 ranks, 1 to 10 players, and a rule for giving up.
-pub type Case = crate::Case<HitOrMiss>;
+pub type Case = crate::model::Case<HitOrMiss>;
 
 /// When a game is called unwinnable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,7 +133,7 @@ impl Clone for State {
     }
 }
 
-impl crate::State for State {
+impl crate::model::State for State {
     fn moment(&self) -> u64 {
         self.round << 8 | u64::from(self.player)
     }

@@ -2,7 +2,8 @@
 
 use super::{Case, Fast, HitOrMiss, Outcome, State, trace};
 use crate::judge::{Judged, write_small_numbers};
-use crate::{Engine, Simd};
+use crate::model::Engine;
+use crate::simd::Simd;
 
 impl Judged for HitOrMiss {
     const ALIAS: &'static str = "soj1003";

@@ -6,8 +6,8 @@ use arrayvec::ArrayVec;
 
 use super::case::MAX_PLAYERS;
 use super::{Case, Outcome, State};
-use crate::Measures;
-use crate::case::MAX_CARDS;
+use crate::model::Measures;
+use crate::model::case::MAX_CARDS;
 
 pub(super) const HEADLINES: &[&str] = &["rounds", "rounds in a row with no hit", "moves"];
 

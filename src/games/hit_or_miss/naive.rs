@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Case, GiveUp, HitOrMiss, Outcome, State};
-use crate::Engine;
+use crate::model::Engine;
 
 /// Keeps hands as strings, moves one card at a time, and finds repeats in a set of spelled-out
 /// states.

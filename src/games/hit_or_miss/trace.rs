@@ -1,9 +1,9 @@
 //! A game laid out hit by hit.
 
 use super::{Case, GiveUp, Naive, Outcome, State};
-use crate::case::spaced;
+use crate::model::case::spaced;
+use crate::model::{Engine, State as _};
 use crate::text::counted;
-use crate::{Engine, State as _};
 
 pub(super) fn trace(case: &Case, outcome: &Outcome, states: &[State]) -> String {
     let mut lines = Vec::new();

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use fastrand::Rng;
 
 use super::{Case, TenTwentyThirty};
-use crate::Game;
+use crate::model::Game;
 
 const PILES: usize = 7;
 const CARDS: usize = 52;
@@ -106,8 +106,8 @@ fn is_triple(pile: &[u8], places: [usize; 3]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Engine;
     use crate::games::ten_twenty_thirty::Naive;
+    use crate::model::Engine;
 
     #[test]
     fn built_decks_are_standard_and_some_pick_up_thirty_cards_in_one_deal() {

@@ -4,10 +4,10 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use super::TenTwentyThirty;
-use crate::case::{MAX_CARDS, spaced};
+use crate::model::case::{MAX_CARDS, spaced};
 
 /// 1 to 52 cards of values 1 to 10, and 1 to 7 piles.
-pub type Case = crate::Case<TenTwentyThirty>;
+pub type Case = crate::model::Case<TenTwentyThirty>;
 
 impl Case {
     /// The number of piles at the start.
@@ -105,7 +105,7 @@ impl State {
     }
 }
 
-impl crate::State for State {
+impl crate::model::State for State {
     fn moment(&self) -> u64 {
         self.deal
     }

@@ -2,7 +2,8 @@
 
 use super::{Case, Fast, Outcome, State, TenTwentyThirty, trace};
 use crate::judge::Judged;
-use crate::{Engine, Simd};
+use crate::model::Engine;
+use crate::simd::Simd;
 
 impl Judged for TenTwentyThirty {
     const ALIAS: &'static str = "uva246";

@@ -2,7 +2,7 @@
 
 use super::deals::{cycle_start, deals, opening, played};
 use super::{Case, Outcome, State, near_repeats};
-use crate::Measures;
+use crate::model::Measures;
 
 pub(super) const HEADLINES: &[&str] = &["deals", "deals in the cycle", "cards in the tallest pile"];
 

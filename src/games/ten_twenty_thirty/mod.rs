@@ -14,8 +14,8 @@ pub use case::{Case, Outcome, State};
 pub use fast::Fast;
 pub use naive::Naive;
 
-use crate::case::french_deck;
-use crate::{Engine, Game, Measures, Setting};
+use crate::model::case::french_deck;
+use crate::model::{Engine, Game, Measures, Setting};
 
 /// The game 10-20-30.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Case, Outcome, State, TenTwentyThirty};
-use crate::Engine;
+use crate::model::Engine;
 
 /// Keeps cards as letters in strings, and finds repeats in a set of spelled-out states.
 #[derive(Clone, Copy, Debug, Default)]

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::State;
-use crate::Measures;
+use crate::model::Measures;
 
 /// Each state is compared with this many of the latest alike ones, which keeps long games linear.
 const COMPARED: usize = 24;

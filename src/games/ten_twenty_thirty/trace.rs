@@ -2,7 +2,7 @@
 
 use super::deals::{cycle_start, deals, opening};
 use super::{Case, Outcome, State};
-use crate::case::spaced;
+use crate::model::case::spaced;
 use crate::text::counted;
 
 const RULES: [&str; 3] = ["first two and last", "first and last two", "last three"];

@@ -11,9 +11,9 @@ use fearless_simd::dispatch;
 use super::first_player::FirstPlayer;
 use super::later_player::{self, Tape};
 use super::{Case, Fast, LANES, Outcome};
-use crate::Engine;
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
+use crate::model::Engine;
 
 /// Fewer games of one size than this are quicker played one at a time.
 const FEWEST_GAMES: usize = 16;

@@ -13,8 +13,9 @@ mod pipeline;
 use fearless_simd::{SimdInt, SimdMask, dispatch, mask8x32, u8x32};
 
 use super::{Case, HitOrMiss, Outcome, State};
+use crate::model::Engine;
 use crate::simd::Cpu;
-use crate::{Engine, Simd};
+use crate::simd::Simd;
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]

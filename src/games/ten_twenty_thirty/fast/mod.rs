@@ -11,8 +11,9 @@ mod table;
 use fearless_simd::dispatch;
 
 use super::{Case, Outcome, State, TenTwentyThirty};
+use crate::model::Engine;
 use crate::simd::Cpu;
-use crate::{Engine, Simd};
+use crate::simd::Simd;
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,12 +7,13 @@ use std::time::Duration;
 use std::{env, io, thread};
 
 use super::campaign::Campaign;
-use super::compare::Engines;
-use super::stream::{Block, Mix, Rules, SCREENED, Stream};
-use super::{guard, saved};
+use crate::compare::engines::Engines;
+use crate::generate::stream::{Block, Mix, Rules, SCREENED, Stream};
+use crate::isolate::guard;
+use crate::model::{Engine, Game};
 use crate::report::{Report, Shard};
+use crate::store::saved;
 use crate::text::shell_word;
-use crate::{Engine, Game};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
 /// Blocks screened for each that the oracle plays, which gives them some two thirds of the time.

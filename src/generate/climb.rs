@@ -3,10 +3,10 @@
 use fastrand::Rng;
 
 use super::decks::{mutated, patterned, shuffle, shuffled};
-use crate::harness::guard::{self, HELPER};
-use crate::harness::record::record;
-use crate::measure::Key;
-use crate::{Case, Engine, Game, Measures};
+use crate::isolate::guard::{self, HELPER};
+use crate::isolate::record::record;
+use crate::model::measure::Key;
+use crate::model::{Case, Engine, Game, Measures};
 
 /// The size of the batches that sampling plays.
 pub(crate) const SAMPLE_BATCH: usize = 2048;

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::case::standard_settings;
-use crate::{Case, Game};
+use crate::model::case::standard_settings;
+use crate::model::{Case, Game};
 
 /// An independent generator for each numbered piece of a seeded run.
 pub(crate) fn rng_for(seed: u64, piece: u64) -> Rng {

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
 use super::decks::mutated;
 use super::suite::Entry;
-use crate::{Case, Game};
+use crate::model::{Case, Game};
 
 /// Shuffles played for each one kept.
 const SAMPLED_PER_CASE: usize = 128;

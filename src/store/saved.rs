@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::finding::{EXTENSION, Finding, HEADER};
-use super::stream::{Block, SAVED};
-use crate::{Game, fuzz};
+use crate::fuzz;
+use crate::generate::stream::{Block, SAVED};
+use crate::model::Game;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const ARTIFACT_PREFIXES: [&str; 6] =

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::model::{Case, Game};
 use crate::text::grouped;
-use crate::{Case, Game};
 
 const BUFFER_SIZES: [u64; 8] = [64, 100, 128, 256, 512, 1000, 1024, 2048];
 

@@ -1,8 +1,8 @@
 //! Numbers every deck of a small game.
 
 use super::stream::Block;
+use crate::model::{Case, Game};
 use crate::report::Shard;
-use crate::{Case, Game};
 
 const BLOCK: u128 = 1024;
 

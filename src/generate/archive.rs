@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::measure::{Key, bucket};
-use crate::{Case, Game, Measures};
+use crate::model::measure::{Key, bucket};
+use crate::model::{Case, Game, Measures};
 
 /// Values below 64 have a cell each; above that there are 32 cells to each doubling.
 pub(crate) const CELL_BITS: u32 = 6;

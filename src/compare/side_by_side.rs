@@ -1,6 +1,6 @@
 //! Lays states out as text, with differences in brackets so that no colour is needed.
 
-use crate::State;
+use crate::model::State;
 
 const COLUMN_WIDTH: usize = 44;
 

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::compare::{Engines, Failure};
-use super::finding::Finding;
-use crate::search::decks::odd_case;
-use crate::{Case, Game};
+use super::engines::{Engines, Failure};
+use crate::generate::decks::odd_case;
+use crate::model::{Case, Game};
+use crate::store::finding::Finding;
 
 /// A backstop for slow engines. Shrinking is otherwise bounded by its number of tries.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
@@ -162,9 +162,9 @@ impl<'a, G: Game> Shrinker<'a, G> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Engine;
     use crate::games::TenTwentyThirty;
     use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
+    use crate::model::Engine;
 
     #[test]
     fn a_few_cards_are_not_traded_for_a_far_longer_game() {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::stream::SAVED;
-use crate::Game;
-use crate::measure::{Measures, bucket};
+use crate::generate::stream::SAVED;
+use crate::model::Game;
+use crate::model::measure::{Measures, bucket};
 use crate::report::{Histogram, Report};
 
 /// Four bars to each doubling keeps a report small.

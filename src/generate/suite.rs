@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::archive::{Archive, CELL_BITS, Holder};
 use super::climb::{Goal, Probe};
-use crate::measure::{Key, bucket};
-use crate::{Case, Game, Measures};
+use crate::model::measure::{Key, bucket};
+use crate::model::{Case, Game, Measures};
 
 pub(crate) const MAX_DECKS: usize = 2000;
 const LOWEST: &str = "lowest";
@@ -138,9 +138,9 @@ pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Engine;
     use crate::games::{HitOrMiss, TenTwentyThirty};
-    use crate::harness::record::play_out;
+    use crate::isolate::record::play_out;
+    use crate::model::Engine;
 
     fn check_labels<G: Game>() {
         let suite = embedded::<G>();

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use super::campaign::Campaign;
-use super::compare::Failure;
-use super::coverage::Coverage;
-use super::finding::Finding;
-use super::guard::{self, HELPER, Slot, lock};
-use super::shrink::shrink;
-use super::stream::{Block, Rules, SCREENED};
+use crate::compare::engines::Failure;
+use crate::compare::shrink::shrink;
+use crate::generate::stream::{Block, Rules, SCREENED};
+use crate::isolate::guard::{self, HELPER, Slot, lock};
+use crate::model::{Case, Engine, Game, Measures};
+use crate::report::coverage::Coverage;
 use crate::report::{Reported, Step};
-use crate::{Case, Engine, Game, Measures};
+use crate::store::finding::Finding;
 
 /// What a campaign's threads have in common.
 pub(super) struct Shared<G: Game> {

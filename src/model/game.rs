@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use crate::{Case, Measures, Setting};
+use crate::model::{Case, Measures, Setting};
 
 /// A card game whose play is fixed by a deck and a few settings. Implement it on a unit struct.
 pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {

@@ -1,8 +1,8 @@
 //! Plays one case and keeps the states shown, in bounded memory.
 
 use super::guard::{self, HELPER, Mishap};
+use crate::model::{Case, Engine, Game};
 use crate::text::grouped;
-use crate::{Case, Engine, Game};
 
 /// An oracle keeps every state of a game, so a longer game is not given to it.
 pub(crate) const MAX_STATES: usize = 250_000;

@@ -7,11 +7,11 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::compare::{Engines, Failure};
-use super::guard::{self, EXITED, lock};
-use super::stream::{Block, Rules};
 use super::worker::{Shared, Worker};
-use crate::Game;
+use crate::compare::engines::{Engines, Failure};
+use crate::generate::stream::{Block, Rules};
+use crate::isolate::guard::{self, EXITED, lock};
+use crate::model::Game;
 use crate::report::{Report, Verdict};
 use crate::text::signal_name;
 

@@ -3,12 +3,12 @@
 
 use std::path::PathBuf;
 
+use crate::generate::climb::fresh_start;
+use crate::generate::decks::{odd_case, rng_for, shuffled};
+use crate::generate::rare::{filtered, nearby, promising, searched};
+use crate::generate::suite::{self, Entry};
+use crate::model::{Case, Game, Setting};
 use crate::report::Shard;
-use crate::search::climb::fresh_start;
-use crate::search::decks::{odd_case, rng_for, shuffled};
-use crate::search::rare::{filtered, nearby, promising, searched};
-use crate::search::suite::{self, Entry};
-use crate::{Case, Game, Setting};
 
 pub(crate) const BLOCK: u64 = 256;
 pub(crate) const SAVED: &str = "saved";

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::guard::{self, Mishap};
-use super::record::record;
 use super::side_by_side::{differs, rows_alone, rows_paired, table};
+use crate::isolate::guard::{self, Mishap};
+use crate::isolate::record::record;
+use crate::model::{Case, Engine, Game, State};
 use crate::report::{Step, Verdict};
-use crate::{Case, Engine, Game, State};
 
 /// How far past the baseline an engine may play to confirm a cycle: a factor, and a margin.
 const OVERRUN: (usize, usize) = (16, 100_000);

@@ -1,8 +1,9 @@
-//! Reaches rare games, for any game, guided by its measures.
+//! Where cases come from.
 
 pub(crate) mod archive;
 pub(crate) mod climb;
 pub(crate) mod decks;
-pub(crate) mod hunt;
+pub(crate) mod enumerate;
 pub(crate) mod rare;
+pub(crate) mod stream;
 pub(crate) mod suite;

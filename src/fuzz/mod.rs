@@ -16,17 +16,18 @@ use std::hash::BuildHasher;
 use arbitrary::{Arbitrary, Unstructured};
 use rustc_hash::FxBuildHasher;
 
-use crate::harness::compare::Engines;
-use crate::harness::finding::Finding;
-use crate::harness::shrink::shrink;
-use crate::harness::stream::Rules;
+use crate::compare::engines::Engines;
+use crate::compare::shrink::shrink;
+use crate::generate::archive::CELL_BITS;
+use crate::generate::climb::Probe;
+use crate::generate::decks::{mutated, rng_for};
+use crate::generate::stream::Rules;
+use crate::generate::suite;
 use crate::judge::{self, Judged};
-use crate::measure::bucket;
-use crate::search::archive::CELL_BITS;
-use crate::search::climb::Probe;
-use crate::search::decks::{mutated, rng_for};
-use crate::search::suite;
-use crate::{Case, Engine, Game, Setting, Simd};
+use crate::model::measure::bucket;
+use crate::model::{Case, Engine, Game, Setting};
+use crate::simd::Simd;
+use crate::store::finding::Finding;
 
 macro_rules! input {
     ($(#[$doc:meta])* $name:ident, $decode:ident) => {

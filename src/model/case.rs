@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use crate::Game;
+use crate::model::Game;
 
 pub(crate) const MAX_CARDS: usize = 64;
 const MAX_SETTINGS: usize = 4;

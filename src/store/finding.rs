@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::model::{Case, Game};
 use crate::report::Reported;
 use crate::text::printable;
-use crate::{Case, Game};
 
 pub(crate) const HEADER: &str = "twindeck finding";
 pub(crate) const EXTENSION: &str = "finding";

@@ -4,13 +4,13 @@
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::archive::{Archive, Column};
-use super::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
-use super::decks::rng_for;
-use super::suite;
-use crate::measure::Key;
+use crate::generate::archive::{Archive, Column};
+use crate::generate::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
+use crate::generate::decks::rng_for;
+use crate::generate::suite;
+use crate::model::measure::Key;
+use crate::model::{Case, Game, Measures};
 use crate::report::Shard;
-use crate::{Case, Game, Measures};
 
 const TASKS_PER_GENERATION: u64 = 64;
 /// Climbing and sampling tasks take a few hundredths of a second.

@@ -1,0 +1,4 @@
+//! Files of cases.
+
+pub(crate) mod finding;
+pub(crate) mod saved;
