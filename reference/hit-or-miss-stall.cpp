@@ -1,5 +1,5 @@
-// Hit or Miss (SOJ 1003) with the published stall rule, which is WRONG: it gives up on a player
-// who has gone 13 moves per card without a hit, though a card yet to arrive may free their hand.
+// Hit or Miss (SOJ 1003) with the stall rule of some public solutions, which is WRONG: it gives up
+// on a player after 13 moves per card with no hit, though a card yet to come may free their hand.
 #include <iostream>
 #include <queue>
 #include <string>

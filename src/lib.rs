@@ -15,10 +15,9 @@
 //! - [`Check`] compares any two engines, with your own seed and budget.
 //! - [`fuzz`] does the same from a cargo-fuzz target.
 //! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
+//! - [`shuffles`], [`hard_suite`] and [`judge`] give cases to a test of your own.
 
-// Without the command line, the parts that only it calls are left unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
+// docs/architecture.md gives the order in which these may use each other.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -27,7 +26,7 @@ pub mod fuzz;
 pub mod games;
 mod generate;
 mod isolate;
-mod judge;
+pub mod judge;
 mod model;
 #[cfg(all(feature = "cli", unix))]
 mod program;
@@ -37,8 +36,9 @@ mod simd;
 mod store;
 mod text;
 
+pub use generate::decks::shuffles;
+pub use generate::suite::hard_suite;
 pub use model::{Case, Engine, Game, IllegalCase, Measures, Setting, State};
 pub use report::Report;
-pub use run::check::{Check, CheckError, check};
-pub use run::hunt::hunt;
+pub use run::{Check, CheckError, check, hunt};
 pub use simd::Simd;

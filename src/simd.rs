@@ -10,7 +10,8 @@ use fearless_simd::Level;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Simd {
-    /// What every CPU of the target has: SSE2 on x86-64, Neon on AArch64, otherwise scalar code.
+    /// What the build may assume of every CPU: by default SSE2 on x86-64, Neon on AArch64, and
+    /// otherwise scalar code. A `target-cpu` flag raises it.
     Portable,
     /// x86-64 with AVX2 and BMI2.
     Avx2,

@@ -1,24 +1,42 @@
-//! Spelling numbers, and other people's text, safely for a terminal.
+//! Text on its way in and out: decoding files, and spelling other people's text safely.
 
 use std::ffi::OsStr;
-use std::fmt::Write;
+use std::io::Read;
+use std::path::Path;
 
-/// One line of text with control characters and bytes that are not UTF-8 escaped.
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// A file's text, without its byte-order mark. After the mark of UTF-16, as PowerShell's `>` writes
+/// it, the text is turned into UTF-8; any other bytes pass as they are.
+pub(crate) fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+/// One line of text, with bytes that are not UTF-8 and characters that cannot be seen escaped.
 pub(crate) fn printable(bytes: &[u8]) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
-            match character {
-                '"' | '\'' | '\\' => text.push(character),
-                '\0'..='\x7f' if character.is_control() => {
-                    text.extend((character as u8).escape_ascii().map(char::from));
-                }
-                _ => text.extend(character.escape_debug()),
+            if is_visible(character) {
+                text.push(character);
+            } else if character.is_ascii() {
+                text.extend((character as u8).escape_ascii().map(char::from));
+            } else {
+                text.extend(character.escape_unicode());
             }
         }
-        let _ = write!(text, "{}", chunk.invalid().escape_ascii());
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
     text
+}
+
+fn is_visible(character: char) -> bool {
+    if character.is_ascii() {
+        return !character.is_control();
+    }
+    // After a letter, `escape_debug` spares a combining mark, which is part of many names.
+    let after_a_letter = format!("a{character}");
+    after_a_letter.escape_debug().eq(after_a_letter.chars())
 }
 
 /// Like [`printable`], but line breaks stay.
@@ -27,13 +45,24 @@ pub(crate) fn printable_lines(bytes: &[u8]) -> String {
     lines.map(printable).collect::<Vec<_>>().join("\n")
 }
 
-/// A word that a shell reads back as it is.
+/// A word that a shell reads back as it is, and that [`printable`] leaves alone.
 pub(crate) fn shell_word(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref();
-    match word.to_str().filter(|text| !text.contains(char::is_control)).map(shlex::try_quote) {
-        Some(Ok(quoted)) => quoted.into_owned(),
-        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    if let Some(text) = word.to_str()
+        && text.chars().all(is_visible)
+        && let Ok(quoted) = shlex::try_quote(text)
+    {
+        return quoted.into_owned();
     }
+    format!("$'{}'", word.as_encoded_bytes().escape_ascii())
+}
+
+/// A [`shell_word`] for a path, which no command takes for a flag.
+pub(crate) fn shell_path(path: &Path) -> String {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") {
+        return shell_word(Path::new(".").join(path));
+    }
+    shell_word(path)
 }
 
 /// A number with commas between the thousands.
@@ -74,6 +103,7 @@ mod tests {
     fn escapes_and_stray_bytes_cannot_reach_the_terminal() {
         assert_eq!(printable(b"\x1b[2J\xff\r'\xc3\xa9"), r"\x1b[2J\xff\r'é");
         assert_eq!(printable("\u{9b}\u{202e}".as_bytes()), r"\u{9b}\u{202e}");
+        assert_eq!(printable("e\u{301}\u{ffff}".as_bytes()), "e\u{301}\\u{ffff}");
     }
 
     #[test]

@@ -4,12 +4,14 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use super::options::GameName;
+use super::output::ProgressLine;
 use super::verify::EngineRun;
 use super::{Status, output};
 use crate::generate::enumerate::Decks;
+use crate::isolate::interrupt_on_signals;
 use crate::judge::Judged;
-use crate::report::Report;
-use crate::run::campaign::Campaign;
+use crate::report::{Header, Report};
+use crate::run::{Budget, Campaign, Plan, Statistics};
 use crate::text::{counted, grouped};
 
 /// Days of work for one machine.
@@ -42,55 +44,70 @@ pub(super) struct Exhaust {
     engines: EngineRun,
 }
 
+/// The sizes that were asked for.
+struct SmallGame {
+    decks: Decks,
+    settings: Vec<u8>,
+    /// The flags that give it.
+    flags: String,
+}
+
 impl Exhaust {
     pub fn run(self) -> Result<Status> {
-        let (decks, settings, plan) =
-            match (self.game, [self.piles, self.cards], [self.ranks, self.suits, self.players]) {
-                (GameName::TenTwentyThirty, [Some(piles), Some(cards)], [None, None, None]) => (
-                    Decks::Sequences { values: 10, cards },
-                    vec![piles],
-                    format!("--piles {piles} --cards {cards}"),
-                ),
-                (GameName::HitOrMiss, [None, None], [Some(ranks), Some(suits), Some(players)]) => {
-                    ensure!(
-                        u32::from(ranks) * u32::from(suits) <= 52,
-                        "{ranks} ranks of {suits} suits are more than 52 cards"
-                    );
-                    let plan = format!("--ranks {ranks} --suits {suits} --players {players}");
-                    (Decks::Orderings { ranks, suits }, vec![players, ranks, 0], plan)
-                }
-                (GameName::TenTwentyThirty, ..) => {
-                    bail!("10-20-30 takes --piles and --cards, and no other size")
-                }
-                (GameName::HitOrMiss, ..) => {
-                    bail!("hit-or-miss takes --ranks, --suits and --players, and no other size")
-                }
-            };
-        let count = match decks.count() {
-            Some(count)
-                if count <= MOST_DECKS_A_SHARD * u128::from(self.engines.workers.shard().count) =>
-            {
-                count as u64
-            }
+        let game = self.small_game()?;
+        let most = MOST_DECKS_A_SHARD * u128::from(self.engines.workers.shard().count);
+        let count = match game.decks.count() {
+            Some(count) if count <= most => count as u64,
             count => bail!(
-                "{plan} makes {} decks, and the limit is {} a shard: choose a smaller game",
+                "{} makes {} decks, and the limit is {} a shard: choose a smaller game",
+                game.flags,
                 count.map_or("more than 10^36".to_owned(), grouped),
                 grouped(MOST_DECKS_A_SHARD)
             ),
         };
         output::say(&format!("{} to play", counted(count, "deck")));
-        output::stop_gently_on_signals()?;
-        let report = for_game!(self.game, exhaust(&self.engines, decks, count, settings));
-        let (command, shard) = ("exhaust".to_owned(), self.engines.workers.shard);
-        self.engines.views.show([Ok(Report { command, plan, shard, ..report })])
+        interrupt_on_signals()?;
+        let report = for_game!(self.game, exhaust(&self.engines, game, count));
+        Ok(self.engines.views.show([Ok(report)]))
+    }
+
+    fn small_game(&self) -> Result<SmallGame> {
+        match (self.game, [self.piles, self.cards], [self.ranks, self.suits, self.players]) {
+            (GameName::TenTwentyThirty, [Some(piles), Some(cards)], [None, None, None]) => {
+                Ok(SmallGame {
+                    decks: Decks::Sequences { values: 10, cards },
+                    settings: vec![piles],
+                    flags: format!("--piles {piles} --cards {cards}"),
+                })
+            }
+            (GameName::HitOrMiss, [None, None], [Some(ranks), Some(suits), Some(players)]) => {
+                ensure!(
+                    u32::from(ranks) * u32::from(suits) <= 52,
+                    "{ranks} ranks of {suits} suits are more than 52 cards"
+                );
+                Ok(SmallGame {
+                    decks: Decks::Orderings { ranks, suits },
+                    settings: vec![players, ranks, 0],
+                    flags: format!("--ranks {ranks} --suits {suits} --players {players}"),
+                })
+            }
+            (GameName::TenTwentyThirty, ..) => {
+                bail!("10-20-30 takes --piles and --cards, and no other size")
+            }
+            (GameName::HitOrMiss, ..) => {
+                bail!("hit-or-miss takes --ranks, --suits and --players, and no other size")
+            }
+        }
     }
 }
 
-fn exhaust<G: Judged>(engines: &EngineRun, decks: Decks, count: u64, settings: Vec<u8>) -> Report {
+fn exhaust<G: Judged>(engines: &EngineRun, game: SmallGame, count: u64) -> Report {
+    let SmallGame { decks, settings, flags } = game;
     let shard = engines.workers.shard();
-    let progress = output::progress(G::NAME, Some(count / shard.count));
-    let campaign = Campaign::<G> { census: Some(G::census_event), ..engines.campaign() };
-    campaign.run(Vec::new(), move |nth| decks.block(&settings, shard, nth), &|cases| {
-        progress.set_position(cases)
-    })
+    let header = Header { plan: flags, shard: engines.workers.shard, ..Header::new("exhaust") };
+    let blocks = Box::new(move |nth| decks.block(&settings, shard, nth));
+    let statistics = Statistics::Events(G::census_event);
+    let campaign = Campaign::<G> { statistics, ..engines.campaign() };
+    let line = ProgressLine::new(G::NAME, Some(count / shard.count));
+    campaign.run(Plan::new(header, Budget::UNLIMITED, blocks), &|progress| line.show(progress))
 }

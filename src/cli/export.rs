@@ -1,16 +1,20 @@
 //! `export`: the sample and the hard suite as test data for other tools.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
 use super::options::{GameName, RuleOption};
-use super::{Status, archive_file, output};
-use crate::generate::stream::Rules;
-use crate::generate::suite;
-use crate::judge::{self, Judged};
+use super::{Status, output};
+use crate::generate::suite::hard_suite;
+use crate::judge::{self, Judged, TestFiles};
+use crate::model::{Case, Rules};
+use crate::store::{FileError, files};
+use crate::text::shell_word;
+
+const HARD_PREFIX: &str = "hard-";
 
 /// Write the sample and the hard suite as test data for other tools
 #[derive(Args)]
@@ -30,7 +34,7 @@ pub(super) struct Export {
     batch: u32,
     #[command(flatten)]
     rule: RuleOption,
-    /// Replace files that are in the way
+    /// Replace files that are in the way, and remove an earlier export's other tests
     #[arg(long)]
     force: bool,
 }
@@ -54,44 +58,66 @@ fn export<G: Judged>(options: &Export) -> Result<()> {
         Layout::Kattis => ("data/sample", "data/secret", "ans"),
         Layout::Oj => ("test", "test", "out"),
     };
-    let hard: Vec<_> = suite::embedded::<G>().iter().map(|entry| entry.case).collect();
+    let hard_folder = options.dir.join(hard_folder);
     let mut tests = vec![(options.dir.join(sample_folder).join("sample"), judge::sample())];
-    for (cases, number) in hard.chunks(options.batch as usize).zip(1..) {
-        tests.push((
-            options.dir.join(hard_folder).join(format!("hard-{number:04}")),
-            cases.to_vec(),
-        ));
+    for (cases, number) in hard_suite::<G>().chunks(options.batch as usize).zip(1..) {
+        tests.push((hard_folder.join(format!("{HARD_PREFIX}{number:04}")), cases.to_vec()));
     }
-    let mut files = Vec::new();
-    for (stem, cases) in tests {
-        let cases: Vec<_> =
-            cases.into_iter().map(|case| options.rule.or(Rules::AsGiven).first(case)).collect();
-        let contents = judge::files(&cases).context("the naive engine gave no answer")?;
-        files.extend(
-            [stem.with_extension("in"), stem.with_extension(answer_extension)]
-                .into_iter()
-                .zip(contents),
-        );
+    let rules = options.rule.or(Rules::AsGiven);
+    let mut new_files = Vec::new();
+    for (stem, cases) in &tests {
+        let cases: Vec<Case<G>> = cases.iter().map(|&case| rules.first(case)).collect();
+        let test =
+            TestFiles::answered_by_oracle(&cases).context("the naive engine gave no answer")?;
+        new_files.push((stem.with_extension("in"), test.input));
+        new_files.push((stem.with_extension(answer_extension), test.answer));
     }
+    let mut stale = hard_tests_in(&hard_folder, answer_extension);
+    stale.retain(|old| new_files.iter().all(|(path, _)| path != old));
+
     // Everything is checked first, so that a refusal leaves the folder as it was.
-    for (path, content) in &files {
-        let is_free =
-            fs::symlink_metadata(path).is_err() || fs::read(path).is_ok_and(|old| old == *content);
-        ensure!(
-            is_free || options.force,
-            "{} exists and differs; nothing was written (--force replaces it)",
-            path.display()
-        );
+    if !options.force {
+        for (path, content) in &new_files {
+            let is_there = fs::symlink_metadata(path).is_ok();
+            ensure!(
+                !is_there || fs::read(path).is_ok_and(|old| old == *content),
+                "{} exists and differs; nothing was written (--force replaces it)",
+                path.display()
+            );
+        }
+        if let Some(path) = stale.first() {
+            bail!(
+                "{} is from another export; nothing was written (--force removes it)",
+                path.display()
+            );
+        }
     }
-    files.iter().try_for_each(|(path, content)| {
-        archive_file::replace(path, &String::from_utf8_lossy(content))
-    })?;
-    output::print(
-        format!(
-            "wrote {} tests under {}\n",
-            files.len() / 2,
-            crate::text::shell_word(&options.dir)
-        )
-        .as_bytes(),
-    )
+    for (path, content) in &new_files {
+        files::replace(path, content)?;
+    }
+    for path in &stale {
+        fs::remove_file(path).map_err(|cause| FileError::cannot("remove", path, cause))?;
+    }
+    let mut done = format!("wrote {} tests under {}", tests.len(), shell_word(&options.dir));
+    if !stale.is_empty() {
+        done += &format!(", and removed {} files of an earlier export", stale.len());
+    }
+    output::print(format!("{done}\n").as_bytes())
+}
+
+/// The files in the folder that are named as an export names them.
+fn hard_tests_in(folder: &Path, answer_extension: &str) -> Vec<PathBuf> {
+    let is_ours = |name: &str| {
+        let Some((number, extension)) = name.split_once('.') else { return false };
+        let is_numbered = number.parse::<u32>().is_ok_and(|n| format!("{n:04}") == number);
+        is_numbered && (extension == "in" || extension == answer_extension)
+    };
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().strip_prefix(HARD_PREFIX).is_some_and(is_ours) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    paths
 }

@@ -5,10 +5,12 @@ use clap::Args;
 
 use super::options::{GameName, seed_or_drawn};
 use super::{Status, output};
-use crate::generate::stream::{Mix, Stream};
-use crate::generate::suite;
+use crate::generate::decks::shuffles;
+use crate::generate::suite::hard_suite;
 use crate::judge::{self, Judged};
-use crate::report::Shard;
+
+/// About what a pipe holds.
+const PRINTED_BYTES: usize = 1 << 15;
 
 /// Write a judge input of uniform standard decks, or the hard suite
 #[derive(Args)]
@@ -38,18 +40,18 @@ impl Generate {
 fn generate<G: Judged>(options: &Generate) -> Result<()> {
     let count = options.cases.unwrap_or(u64::MAX);
     if options.hard {
-        let cases: Vec<_> =
-            suite::embedded::<G>().iter().zip(0..count).map(|(entry, _)| entry.case).collect();
+        let mut cases = hard_suite::<G>();
+        cases.truncate(count as usize);
         return output::print(&judge::input(&cases));
     }
-    let stream =
-        Stream::<G>::new(seed_or_drawn(options.seed), Mix::Uniform, Some(count), Shard::WHOLE);
-    let (head, tail) = judge::frame::<G>(count);
-    let mut text = head.into_bytes();
-    for block in (0..).map_while(|nth| stream.block(nth)) {
-        block.cases.iter().for_each(|case| judge::write_case(&mut text, case));
-        output::print(&text)?;
-        text.clear();
+    let mut text = judge::head::<G>(count).into_bytes();
+    for (_, case) in (0..count).zip(shuffles::<G>(seed_or_drawn(options.seed))) {
+        judge::write_case(&mut text, &case);
+        if text.len() >= PRINTED_BYTES {
+            output::print(&text)?;
+            text.clear();
+        }
     }
-    output::print(&[&text, tail.as_bytes()].concat())
+    text.extend(judge::tail::<G>().bytes());
+    output::print(&text)
 }

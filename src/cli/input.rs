@@ -1,70 +1,70 @@
-//! Opens the judge input or finding that a command was given.
+//! The cases of the file that a command was given.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
+use std::vec;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 
 use super::output;
-use crate::judge::{Judged, Reader};
+use crate::judge::Judged;
 use crate::model::Case;
-use crate::store::finding::{Finding, HEADER};
-use crate::store::saved;
+use crate::store::{CaseFile, FileError, JudgeInput};
 
-/// Enough for a finding's first line in UTF-16.
-const SNIFFED_BYTES: u64 = 64;
-const MAX_FINDING_BYTES: u64 = 16 << 20;
-
-pub(super) struct Input {
-    name: String,
-    stream: Box<dyn Read>,
+/// A judge input's cases, or a finding's followed by its originals. It ends after an error.
+pub(super) enum Input<G> {
+    Finding(vec::IntoIter<Case<G>>),
+    Judge(Box<JudgeInput<G>>),
 }
 
-impl Input {
+impl<G: Judged> Input<G> {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self { name: "standard input".to_owned(), stream: Box::new(io::stdin()) });
-        }
-        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { name: path.display().to_string(), stream: Box::new(file) })
+        Self::new(path, CaseFile::open(path)?)
     }
 
-    /// A reader for a judge input, and the name to put before its errors.
-    pub fn reader<G: Judged>(self, strict: bool) -> Result<(Reader<'static, G>, String)> {
-        let reader = Reader::new(self.stream, strict).with_context(|| self.name.clone())?;
-        reader.notes.iter().for_each(|note| output::say(&format!("note: {}: {note}", self.name)));
-        Ok((reader, self.name))
+    pub fn open_strict(path: &Path) -> Result<Self> {
+        Self::new(path, CaseFile::open_strict(path)?)
     }
 
-    /// The cases of a judge input, or those of a finding followed by its originals.
-    pub fn cases<G: Judged>(mut self) -> Result<Box<dyn Iterator<Item = Result<Case<G>>>>> {
-        let (mut bytes, cannot_read) = (Vec::new(), || format!("cannot read {}", self.name));
-        self.stream
-            .by_ref()
-            .take(SNIFFED_BYTES)
-            .read_to_end(&mut bytes)
-            .with_context(cannot_read)?;
-        if saved::decode(&bytes).trim_start().starts_with(HEADER) {
-            self.stream
-                .take(MAX_FINDING_BYTES)
-                .read_to_end(&mut bytes)
-                .with_context(cannot_read)?;
-            ensure!(
-                (bytes.len() as u64) < MAX_FINDING_BYTES,
-                "{}: a finding is at most 16 MiB",
-                self.name
-            );
-            let finding = Finding::parse(&saved::decode(&bytes))
-                .map_err(|cause| anyhow!("{}: {cause}", self.name))?;
-            let finding = finding
-                .with_context(|| format!("{}: this finding is not of {}", self.name, G::NAME))?;
-            return Ok(Box::new(finding.cases.into_iter().chain(finding.original).map(Ok)));
+    fn new(path: &Path, file: CaseFile<G>) -> Result<Self> {
+        match file {
+            CaseFile::Finding(finding) => {
+                Ok(Self::Finding([finding.cases, finding.original].concat().into_iter()))
+            }
+            CaseFile::FindingOfAnotherGame => {
+                Err(FileError::about(path, format!("this finding is not of {}", G::NAME)).into())
+            }
+            CaseFile::JudgeInput(input) => {
+                for note in &input.reader.notes {
+                    output::say(&format!("note: {}", FileError::about(path, note)));
+                }
+                Ok(Self::Judge(input))
+            }
         }
-        let (reader, name) =
-            Self { stream: Box::new(io::Cursor::new(bytes).chain(self.stream)), ..self }
-                .reader(false)?;
-        Ok(Box::new(reader.map(move |case| case.with_context(|| name.clone()))))
+    }
+
+    /// Whether the next case may have to wait for the stream.
+    pub fn is_drained(&self) -> bool {
+        matches!(self, Self::Judge(input) if input.reader.is_drained())
+    }
+
+    /// Says what is suspect about an input that was read to its end.
+    pub fn close(self, path: &Path) {
+        if let Self::Judge(input) = self
+            && let Some(note) = input.reader.closing_note()
+        {
+            output::say(&format!("note: {}", FileError::about(path, note)));
+        }
+    }
+}
+
+impl<G: Judged> Iterator for Input<G> {
+    type Item = Result<Case<G>, FileError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        match self {
+            Self::Finding(cases) => cases.next().map(Ok),
+            Self::Judge(input) => input.next(),
+        }
     }
 }

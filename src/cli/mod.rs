@@ -10,7 +10,6 @@ macro_rules! for_game {
     };
 }
 
-mod archive_file;
 mod exhaust;
 mod export;
 mod generate;
@@ -25,14 +24,13 @@ mod solve;
 mod stress;
 mod trace;
 mod verify;
+mod views;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::isolate::guard;
-use crate::text::printable_lines;
+use crate::isolate::{exit_now, install_panic_hook, is_dying};
 
 /// Differential fuzzing and verification for 10-20-30 (UVa 246) and Hit or Miss (SOJ 1003).
 #[derive(Parser)]
@@ -45,7 +43,8 @@ Examples:
   twindeck stress hit-or-miss mine.cpp    test your own solution
   twindeck trace 10-20-30 decks.in        watch a game
 
-Exit status: 0 nothing found; 1 a difference or a failing program; 2 a wrong call, input or set-up"
+Exit status: 0 nothing found; 1 a difference or a failing program; 2 a wrong call, input or set-up,
+or a run that checked nothing"
 )]
 enum Command {
     Verify(verify::Verify),
@@ -67,16 +66,18 @@ enum Command {
     },
 }
 
-/// How a command that ran properly ends.
+/// How a command ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Status {
     Clean = 0,
     Found = 1,
+    Error = 2,
     Interrupted = 130,
 }
 
 /// Runs the `twindeck` command. Not part of the library's API.
 pub fn main() -> ExitCode {
+    install_panic_hook();
     let result = match Command::parse() {
         Command::Verify(command) => command.run(),
         #[cfg(unix)]
@@ -95,21 +96,16 @@ pub fn main() -> ExitCode {
             output::print(&script).map(|()| Status::Clean)
         }
     };
-    let code = match result {
-        Ok(status) => status as u8,
-        Err(error) if is_closed_pipe(&error) => 0,
+    let status = match result {
+        Ok(status) => status,
+        Err(error) if output::is_closed_pipe(&error) => Status::Clean,
         Err(error) => {
-            output::say(&format!("error: {}", printable_lines(format!("{error:#}").as_bytes())));
-            2
+            output::say(&format!("error: {error:#}"));
+            Status::Error
         }
     };
-    if guard::is_dying() {
-        guard::exit_now();
+    if is_dying() {
+        exit_now();
     }
-    ExitCode::from(code)
-}
-
-/// Whoever reads our output, such as `head`, has had enough.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    ExitCode::from(status as u8)
 }

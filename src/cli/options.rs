@@ -8,11 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::games;
-use crate::generate::stream::Rules;
 use crate::judge::Judged;
-use crate::model::Game;
-use crate::report::Shard;
-use crate::run::campaign::all_cores;
+use crate::model::{Game, Rules, Shard};
+use crate::run::{Budget, all_cores};
 use crate::simd::Simd;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -25,11 +23,25 @@ pub(super) enum GameName {
     HitOrMiss,
 }
 
+impl GameName {
+    /// The built-in game of this name.
+    pub fn of(name: &str) -> Option<Self> {
+        Self::from_str(name, false).ok()
+    }
+
+    pub fn name(self) -> &'static str {
+        fn name<G: Game>() -> &'static str {
+            G::NAME
+        }
+        for_game!(self, name())
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum GiveUp {
     /// Unwinnable only if the game never ends
     Exact,
-    /// The published program's rule, which gives up on some winnable games
+    /// The rule of some public solutions, which gives up on some winnable games
     Stall,
 }
 
@@ -72,7 +84,7 @@ fn simd_level(name: &str) -> Result<Simd> {
 }
 
 #[derive(Args)]
-pub(super) struct Budget {
+pub(super) struct BudgetOptions {
     /// Stop after this many cases, counted over all shards
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
     pub cases: Option<u64>,
@@ -84,9 +96,15 @@ pub(super) struct Budget {
     pub seed: Option<u64>,
 }
 
-impl Budget {
-    pub fn time_or(&self, seconds: u64) -> Option<Duration> {
-        self.cases.is_none().then(|| self.time.unwrap_or(Duration::from_secs(seconds)))
+impl BudgetOptions {
+    /// The budget that was asked for, if any.
+    pub fn given(&self) -> Option<Budget> {
+        self.cases.map(Budget::of_cases).or(self.time.map(Budget::of_time))
+    }
+
+    /// The cases that this shard can expect, for showing progress.
+    pub fn share(&self, workers: &Workers) -> Option<u64> {
+        self.cases.map(|cases| workers.shard().share_of(cases))
     }
 
     pub fn seed(&self, workers: &Workers) -> Result<u64> {
@@ -95,11 +113,6 @@ impl Budget {
             "--shard needs --seed, the same for every shard"
         );
         Ok(seed_or_drawn(self.seed))
-    }
-
-    /// The budget's part of [`Report::plan`](crate::Report).
-    pub fn plan(&self) -> String {
-        self.cases.map_or("timed".to_owned(), |cases| format!("{cases} cases"))
     }
 }
 
@@ -130,6 +143,19 @@ impl Workers {
     pub fn shard(&self) -> Shard {
         self.shard.unwrap_or(Shard::WHOLE)
     }
+}
+
+/// As on the judges, `M`, `MB` and a bare number all mean mebibytes.
+#[cfg(unix)]
+pub(super) fn mebibytes(text: &str) -> Result<u64> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = text[number.len()..].chars().next().unwrap_or('M').to_ascii_uppercase();
+    let (Ok(number), Some(power)) = (number.trim().parse::<f64>(), "BKMGTPE".find(unit)) else {
+        bail!("expected a size such as 256M or 1G");
+    };
+    let bytes = (number * 1024f64.powi(power as i32)) as u64;
+    ensure!(bytes >= 1 << 20, "it must be at least 1M");
+    Ok(bytes >> 20)
 }
 
 pub(super) fn job_count() -> impl TypedValueParser<Value = usize> {

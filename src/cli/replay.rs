@@ -1,28 +1,33 @@
 //! `replay`: checks saved findings and fuzzer files again.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
+use tempfile::TempPath;
 
 use super::Status;
 use super::options::{GameName, SimdOption, job_count};
-use super::output::Views;
 use super::verify::{engine_campaign, replay_command};
-use crate::isolate::guard::{self, Mishap};
+use super::views::Views;
+use crate::fuzz::check_parser;
+use crate::isolate::{NoOutcome, Role, protect};
 use crate::judge::Judged;
-use crate::report::{Report, Reported, Verdict};
-use crate::run::campaign::{Campaign, all_cores};
-use crate::store::saved::{self, Saved};
+use crate::model::Verdict;
+use crate::report::{FindingReport, Header, Report};
+use crate::run::{Campaign, Plan, all_cores};
+use crate::store::{CaseFile, FileError, FindingFiles, FuzzerFile, Target, is_finding, replay};
 
-/// Check the engines again on saved findings or libFuzzer artifacts
+/// Check the engines again on saved findings, libFuzzer artifacts or judge inputs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   twindeck replay findings
   twindeck replay fuzz/artifacts/hit_or_miss_any")]
 pub(super) struct Replay {
-    /// Findings, artifacts, or folders of them
+    /// Findings, artifacts, folders of those, or judge inputs
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Use this many threads [default: all cores]
@@ -34,76 +39,131 @@ pub(super) struct Replay {
     views: Views,
 }
 
+/// A file to replay, and the games that it is for.
+struct Assigned {
+    path: PathBuf,
+    games: Vec<GameName>,
+}
+
 impl Replay {
     pub fn run(self) -> Result<Status> {
         let mut files = Vec::new();
-        for path in &self.paths {
-            let listed = saved::list(path).map_err(Error::msg)?;
-            ensure!(!listed.is_empty(), "{} holds no finding and no fuzzer's file", path.display());
-            for file in listed {
-                let saved = Saved::read(&file).map_err(Error::msg)?;
-                let mut games = Vec::new();
-                for &game in GameName::value_variants() {
-                    games.extend(for_game!(game, is_for(&file, &saved))?.then_some(game));
-                }
-                if games.is_empty() {
-                    ensure!(
-                        matches!(saved, Saved::Artifact(..)),
-                        "{}: a finding of a game that is not built in; replay it with the library's `Check::replay`",
-                        file.display()
-                    );
-                    games.extend(GameName::value_variants());
-                }
-                files.push((file, saved, games));
+        let mut copies = Vec::new();
+        for given in &self.paths {
+            let mut listed = replay::list(given)?;
+            if !given.is_dir() && !given.is_file() {
+                let copy = copy_of_pipe(given)?;
+                listed = vec![copy.to_path_buf()];
+                copies.push(copy);
+            }
+            ensure!(
+                !listed.is_empty(),
+                "{} holds no finding and no fuzzer's file",
+                given.display()
+            );
+            for path in listed {
+                files.push(Assigned { games: games_of(&path)?, path });
             }
         }
-        let reports = GameName::value_variants().iter().filter_map(|&game| {
-            let mine: Vec<_> = files
-                .iter()
-                .filter(|(.., games)| games.contains(&game))
-                .map(|(file, saved, _)| (file, saved))
-                .collect();
-            (!mine.is_empty()).then(|| for_game!(game, replay(&self, &mine)))
+        let reports = GameName::value_variants().iter().filter_map(|game| {
+            let own = files.iter().filter(|file| file.games.contains(game));
+            let paths: Vec<_> = own.map(|file| file.path.as_path()).collect();
+            (!paths.is_empty()).then(|| for_game!(game, replay(&self, &paths)))
         });
-        self.views.show(reports)
+        Ok(self.views.show(reports))
     }
 }
 
-/// A finding names its game, and an artifact's folder is named after its fuzz target.
-fn is_for<G: Judged>(file: &Path, saved: &Saved) -> Result<bool> {
-    Ok(match saved {
-        Saved::Artifact(target, _) => target.starts_with(G::FUZZ_PREFIX),
-        Saved::Finding(_) => !saved.blocks::<G>(file).map_err(Error::msg)?.is_empty(),
-    })
+/// Each game reads a file for itself, and a pipe can be read only once.
+fn copy_of_pipe(path: &Path) -> Result<TempPath> {
+    /// Past the size of any finding, so that an endless pipe ends in an error.
+    const MOST_BYTES: u64 = 32 << 20;
+    let mut copy = tempfile::Builder::new().prefix("twindeck-").tempfile()?;
+    let pipe = File::open(path).map_err(|cause| FileError::cannot("read", path, cause))?;
+    let size = io::copy(&mut pipe.take(MOST_BYTES), &mut copy)?;
+    ensure!(size < MOST_BYTES, "{}: too long to replay from a pipe", path.display());
+    Ok(copy.into_temp_path())
 }
 
-fn replay<G: Judged>(options: &Replay, files: &[(&PathBuf, &Saved)]) -> Result<Report> {
-    let (mut blocks, mut parser_findings, mut parsed) = (Vec::new(), Vec::new(), 0);
-    for &(file, saved) in files {
-        match saved {
-            Saved::Artifact(target, bytes) if target.ends_with("parser") => {
-                parsed += 1;
-                parser_findings.extend(parser_finding::<G>(file, bytes));
-            }
-            _ => blocks.extend(saved.blocks::<G>(file).map_err(Error::msg)?),
+/// A finding names its game, an artifact's folder may, and a judge input parses as one.
+fn games_of(path: &Path) -> Result<Vec<GameName>> {
+    let all = GameName::value_variants();
+    if let Some(file) = FuzzerFile::read(path)? {
+        let named = all.iter().find(|game| for_game!(game, is_in_folder_of(&file)));
+        return Ok(named.map_or(all.to_vec(), |&game| vec![game]));
+    }
+    let mut refusals = Vec::new();
+    for &game in all {
+        match for_game!(game, holds_cases_of(path)) {
+            Ok(true) => return Ok(vec![game]),
+            Ok(false) => {}
+            Err(refusal) if is_finding(path) => return Err(refusal.into()),
+            Err(refusal) => refusals.push(format!("for {}, {refusal}", game.name())),
         }
     }
-    let campaign =
-        Campaign { jobs: options.jobs.unwrap_or_else(all_cores), ..engine_campaign(&options.simd) };
-    let mut report = campaign.run(blocks, |_| None, &|_| {});
-    parser_findings.into_iter().for_each(|finding| report.add_finding(finding));
-    Ok(Report { command: "replay".to_owned(), replayed: report.replayed + parsed, ..report })
+    let name = path.display();
+    ensure!(
+        !refusals.is_empty(),
+        "{name}: a finding of a game that is not built in; replay it with the library's `Check::replay`"
+    );
+    bail!(
+        "{name}: neither a finding nor a fuzzer's file, nor a judge input:\n{}",
+        refusals.join("\n")
+    )
 }
 
-fn parser_finding<G: Judged>(file: &Path, bytes: &[u8]) -> Option<Reported> {
-    let Err(Mishap::Panic { location, message }) =
-        guard::protect::<G, _>(guard::HELPER, &[], || crate::fuzz::check_parser::<G>(bytes))
+fn is_in_folder_of<G: Judged>(file: &FuzzerFile) -> bool {
+    file.folder.starts_with(G::FUZZ_PREFIX)
+}
+
+fn holds_cases_of<G: Judged>(path: &Path) -> Result<bool, FileError> {
+    match CaseFile::<G>::open(path)? {
+        CaseFile::Finding(_) => Ok(true),
+        CaseFile::FindingOfAnotherGame => Ok(false),
+        CaseFile::JudgeInput(input) => {
+            for case in input {
+                case?;
+            }
+            Ok(true)
+        }
+    }
+}
+
+fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
+    let mut blocks = Vec::new();
+    let mut parsed = Report::new::<G>(Header::default());
+    for path in paths {
+        match FuzzerFile::read(path)? {
+            Some(file) if file.target() == Some(Target::Parser) => {
+                parsed.replayed += 1;
+                if let Some(finding) = parser_finding::<G>(path, &file.bytes) {
+                    parsed.add_finding(finding);
+                }
+            }
+            _ => blocks.extend(replay::load_file::<G>(path)?),
+        }
+    }
+    let header = Header::new("replay");
+    if blocks.is_empty() && parsed.has_checked() {
+        parsed.header = Header { subject: "the parser".to_owned(), ..header };
+        return Ok(parsed);
+    }
+    let jobs = options.jobs.unwrap_or_else(all_cores);
+    let campaign = Campaign { jobs, ..engine_campaign(&options.simd) };
+    let mut report = campaign.run(Plan::replaying(header, blocks), &|_| {});
+    report.absorb(parsed);
+    Ok(report)
+}
+
+fn parser_finding<G: Judged>(path: &Path, bytes: &[u8]) -> Option<FindingReport> {
+    let Err(NoOutcome::Panic { location, message }) =
+        protect::<G, _>(Role::Helper, &[], || check_parser::<G>(bytes))
     else {
         return None;
     };
     let summary = format!("the parser fails at {location}: {message}");
-    let mut finding = Reported::new(Verdict::RE, summary, String::new());
-    finding.point_at(file);
-    finding.replay = Some(replay_command(file));
+    let mut finding = FindingReport::new(Verdict::RE, summary, String::new());
+    finding.set_files(&FindingFiles::at(path));
+    finding.replay = Some(replay_command(path));
     Some(finding)
 }

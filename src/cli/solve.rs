@@ -1,22 +1,24 @@
 //! `solve`: judge input to judge output, as a stream.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
 use super::input::Input;
 use super::options::{GameName, RuleOption, SimdOption, job_count};
 use super::{Status, output};
-use crate::generate::stream::Rules;
-use crate::isolate::record::outcome_of;
+use crate::isolate::play_out;
 use crate::judge::{self, Judged};
-use crate::model::{Case, Engine};
+use crate::model::{Case, Engine, Rules};
+use crate::store::FileError;
 
 /// Enough to keep the engines' lanes full, and small enough to stay in the cache.
 const BATCH: usize = 4096;
+/// The naive engine has no lanes, and its answers should not be long in coming.
+const NAIVE_BATCH: usize = 256;
 /// More threads than this only wait for the one that parses, and hold memory.
 const USEFUL_JOBS: usize = 16;
 
@@ -29,7 +31,7 @@ Examples:
   twindeck solve uva246 --strict test.in > /dev/null    validate a test file")]
 pub(super) struct Solve {
     game: GameName,
-    /// The input; - is standard input
+    /// A judge input or a finding; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// The engine that plays
@@ -57,7 +59,7 @@ enum EngineName {
 struct Piece<T> {
     first: u64,
     items: Vec<T>,
-    error: Option<anyhow::Error>,
+    error: Option<FileError>,
 }
 
 impl Solve {
@@ -67,16 +69,19 @@ impl Solve {
 }
 
 fn solve<G: Judged>(options: &Solve) -> Result<()> {
-    let (mut reader, name) = Input::open(&options.file)?.reader::<G>(options.strict)?;
-    let (rules, mut first) = (options.rule.or(Rules::AsGiven), 1);
-    let batch = if options.engine == EngineName::Fast { BATCH } else { BATCH / 16 };
+    let path = &options.file;
+    let mut input =
+        if options.strict { Input::<G>::open_strict(path)? } else { Input::open(path)? };
+    let rules = options.rule.or(Rules::AsGiven);
+    let batch = if options.engine == EngineName::Fast { BATCH } else { NAIVE_BATCH };
+    let mut first = 1;
     let pieces = std::iter::from_fn(|| {
         let mut piece = Piece { first, items: Vec::with_capacity(batch), error: None };
         // Whoever is typing or piping decks in gets their answers before we wait for more.
-        while piece.items.len() < batch && (piece.items.is_empty() || !reader.is_drained()) {
-            match reader.next() {
+        while piece.items.len() < batch && (piece.items.is_empty() || !input.is_drained()) {
+            match input.next() {
                 Some(Ok(case)) => piece.items.push(rules.first(case)),
-                Some(Err(error)) => piece.error = Some(anyhow!(error).context(name.clone())),
+                Some(Err(error)) => piece.error = Some(error),
                 None => break,
             }
         }
@@ -86,27 +91,39 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
 
     let fast =
         options.simd.levels().pop().and_then(G::fast).context("no fast engine runs on this CPU")?;
-    let answer = |Piece { first, items, mut error }: Piece<Case<G>>| {
+    let answer = |mut piece: Piece<Case<G>>| {
         let outcomes = match options.engine {
-            EngineName::Fast => fast.play_batch(&items),
-            EngineName::Naive => {
-                let play = |(case, number)| {
-                    outcome_of(&G::oracle(), case)
-                        .map_err(|cause| error = Some(anyhow!("{name}: case {number}: {cause}")))
-                        .ok()
-                };
-                items.iter().zip(first..).map_while(play).collect()
-            }
+            EngineName::Fast => fast.play_batch(&piece.items),
+            EngineName::Naive => play_naively(&mut piece, path),
         };
+        let Piece { first, error, .. } = piece;
         Piece { first, items: judge::answers::<G>(first, &outcomes), error }
     };
-    let print = |piece: Piece<u8>| output::print(&piece.items).and(piece.error.map_or(Ok(()), Err));
+    let print = |piece: Piece<u8>| {
+        output::print(&piece.items)?;
+        piece.error.map_or(Ok(()), |error| Err(error.into()))
+    };
     match options.jobs {
-        1 => pieces.map(answer).try_for_each(print),
-        jobs => in_order(jobs.min(USEFUL_JOBS), pieces, answer, print),
-    }?;
-    reader.closing_note().inspect(|note| output::say(&format!("note: {name}: {note}")));
+        1 => pieces.map(answer).try_for_each(print)?,
+        jobs => in_order(jobs.min(USEFUL_JOBS), pieces, answer, print)?,
+    }
+    input.close(path);
     Ok(())
+}
+
+/// Stops at a game that is too long, which becomes the piece's error.
+fn play_naively<G: Judged>(piece: &mut Piece<Case<G>>, path: &Path) -> Vec<G::Outcome> {
+    let mut outcomes = Vec::new();
+    for (case, number) in piece.items.iter().zip(piece.first..) {
+        match play_out(&G::oracle(), case) {
+            Ok((outcome, _)) => outcomes.push(outcome),
+            Err(cause) => {
+                piece.error = Some(FileError::about(path, format!("case {number}: {cause}")));
+                break;
+            }
+        }
+    }
+    outcomes
 }
 
 /// Hands items to `jobs` threads in turn and collects them in the same turn, so order is kept and
@@ -118,15 +135,16 @@ fn in_order<T: Send, U: Send>(
     finish: impl FnMut(U) -> Result<()> + Send,
 ) -> Result<()> {
     thread::scope(|scope| {
-        let start_worker = |_| {
-            let ((feed, inbox), (outbox, results), work) =
-                (sync_channel(1), sync_channel(1), &work);
-            scope.spawn(move || {
-                inbox.into_iter().try_for_each(|item| outbox.send(work(item))).is_ok()
-            });
-            (feed, results)
-        };
-        let (feeds, results): (Vec<_>, Vec<_>) = (0..jobs).map(start_worker).unzip();
+        let mut feeds = Vec::new();
+        let mut results = Vec::new();
+        for _ in 0..jobs {
+            let (feed, inbox) = sync_channel(1);
+            let (outbox, result) = sync_channel(1);
+            let work = &work;
+            scope.spawn(move || inbox.iter().try_for_each(|item| outbox.send(work(item))).is_ok());
+            feeds.push(feed);
+            results.push(result);
+        }
         let writer = scope.spawn(move || {
             results.iter().cycle().map_while(|results| results.recv().ok()).try_for_each(finish)
         });

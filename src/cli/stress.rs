@@ -4,24 +4,28 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::Status;
 use super::input::Input;
-use super::options::{Budget, GameName, GiveUp, RuleOption, Workers, duration};
-use super::output::{self, Views};
-use crate::generate::stream::{BLOCK, Block, Mix, Rules, Stream};
-use crate::isolate::guard;
+use super::options::{BudgetOptions, GameName, GiveUp, RuleOption, Workers, duration, mebibytes};
+use super::output::ProgressLine;
+use super::views::Views;
+use crate::generate::stream::Mix;
+use crate::isolate::{interrupt_on_signals, interrupted};
 use crate::judge::{self, Judged};
-use crate::model::Case;
+use crate::model::{Block, Case, Rules, Source, Verdict};
 use crate::program::build::{BuildError, Program, Toolchain};
-use crate::program::stress::{INPUT, Plan, StressRun};
-use crate::program::trial::Bench;
-use crate::report::{Report, Reported, Verdict};
-use crate::store::saved;
-use crate::text::shell_word;
+use crate::program::stress::StressRun;
+use crate::program::trial::Runner;
+use crate::report::{FindingReport, Header, Report};
+use crate::run::{Budget, Plan};
+use crate::store::FindingStore;
+use crate::text::{shell_path, shell_word};
 
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const USUAL_BATCH: u32 = 10_000;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(3);
 const USUAL_MEBIBYTES: u64 = 1024;
 
@@ -44,7 +48,7 @@ pub(super) struct Stress {
     #[arg(last = true, conflicts_with_all = ["compiler", "flags"])]
     command: Vec<OsString>,
     #[command(flatten)]
-    budget: Budget,
+    budget: BudgetOptions,
     /// Run only the cases of this judge input or finding
     #[arg(long, value_name = "FILE", conflicts_with = "uniform")]
     input: Option<PathBuf>,
@@ -52,7 +56,7 @@ pub(super) struct Stress {
     #[arg(long)]
     uniform: bool,
     /// The most cases in one run of the program
-    #[arg(long, value_name = "N", default_value = "10000", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_BATCH, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     batch: u32,
     /// The time allowed for one case; a batch gets more [default: 3s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
@@ -74,178 +78,184 @@ pub(super) struct Stress {
     #[command(flatten)]
     workers: Workers,
     /// The folder for findings
-    #[arg(long, value_name = "DIR", default_value = "findings")]
+    #[arg(long, value_name = "DIR", default_value = FindingStore::USUAL_FOLDER)]
     out: PathBuf,
     #[command(flatten)]
     views: Views,
 }
 
-/// As on the judges, `M`, `MB` and a bare number all mean mebibytes.
-fn mebibytes(text: &str) -> Result<u64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = text[number.len()..].chars().next().unwrap_or('M');
-    let unit = if unit.eq_ignore_ascii_case(&'B') { "B".to_owned() } else { format!("{unit}iB") };
-    let size: bytesize::ByteSize = format!("{number}{unit}")
-        .parse()
-        .map_err(|_| anyhow!("expected a size such as 256M or 1G"))?;
-    ensure!(size.as_u64() >= 1 << 20, "it must be at least 1M");
-    Ok(size.as_u64() >> 20)
-}
-
 impl Stress {
     pub fn run(self) -> Result<Status> {
-        let mut compile_error = None;
-        let report = for_game!(self.game, stress(&self, &mut compile_error));
-        self.views.show(std::iter::once(report).chain(compile_error.map(Err)))
+        Ok(self.views.show([for_game!(self.game, stress(&self))]))
     }
 
     fn program_words(&self) -> String {
         match &self.source {
-            Some(source) => shell_word(source),
+            Some(source) => shell_path(source),
             None => self.command.iter().map(shell_word).collect::<Vec<_>>().join(" "),
         }
     }
 
-    /// The options that were given and can change a verdict.
-    fn judging_options(&self) -> Vec<String> {
-        let options = [
-            self.timeout.map(|timeout| format!("--timeout {}", timeout.as_secs_f64())),
-            self.memory.map(|memory| format!("--memory {memory}M")),
-            self.byte_for_byte.then(|| "--byte-for-byte".to_owned()),
-            (self.rule.give_up == Some(GiveUp::Stall)).then(|| "--give-up stall".to_owned()),
-            self.compiler.as_ref().map(|compiler| format!("--compiler {}", shell_word(compiler))),
-            self.flags.as_ref().map(|flags| format!("--flags {}", shell_word(flags))),
-        ];
-        options.into_iter().flatten().collect()
+    /// The options that can change a verdict, where they are not the usual ones.
+    fn judging_options(&self, rules: Rules) -> Vec<String> {
+        let mut words = Vec::new();
+        if self.batch != USUAL_BATCH {
+            words.push(format!("--batch {}", self.batch));
+        }
+        if let Some(timeout) = self.timeout {
+            words.push(format!("--timeout {}", timeout.as_secs_f64()));
+        }
+        if let Some(memory) = self.memory {
+            words.push(format!("--memory {memory}M"));
+        }
+        if self.byte_for_byte {
+            words.push("--byte-for-byte".to_owned());
+        }
+        if rules == Rules::Only(GiveUp::Stall as u8) {
+            words.push("--give-up stall".to_owned());
+        }
+        if let Some(compiler) = &self.compiler {
+            words.push(format!("--compiler {}", shell_path(compiler.as_ref())));
+        }
+        if let Some(flags) = &self.flags {
+            words.push(format!("--flags {}", shell_word(flags)));
+        }
+        words
     }
 
     /// The command that runs the same program, in the same way, on another input.
-    fn replay_command(&self, game: &str, input: &Path) -> String {
-        let mut words = vec![format!("twindeck stress {game} --input {}", shell_word(input))];
-        words.extend(self.judging_options());
-        words.extend(
-            (self.out != Path::new("findings")).then(|| format!("--out {}", shell_word(&self.out))),
-        );
-        words.extend(self.source.is_none().then(|| "--".to_owned()));
+    fn replay_command<G: Judged>(&self, rules: Rules, input: &Path) -> String {
+        let mut words = vec![format!("twindeck stress {} --input {}", G::NAME, shell_path(input))];
+        words.extend(self.judging_options(rules));
+        if self.out != Path::new(FindingStore::USUAL_FOLDER) {
+            words.push(format!("--out {}", shell_path(&self.out)));
+        }
+        if self.source.is_none() {
+            words.push("--".to_owned());
+        }
         words.push(self.program_words());
         words.join(" ")
     }
+
+    fn build(&self) -> Result<Program, BuildError> {
+        let Some(source) = &self.source else { return Ok(Program::command(self.command.clone())) };
+        let flags = match &self.flags {
+            Some(flags) => Some(shlex::split(flags).context("--flags has an unclosed quote")?),
+            None => None,
+        };
+        Program::build(source, &Toolchain { compiler: self.compiler.clone(), flags })
+    }
 }
 
-/// A compile error is both a report, with the verdict CE, and an error.
-fn stress<G: Judged>(options: &Stress, compile_error: &mut Option<Error>) -> Result<Report> {
-    let Stress { budget, workers, .. } = options;
-    let seed = if options.input.is_some() { budget.seed } else { Some(budget.seed(workers)?) };
-    let (plan, cases) = match &options.input {
-        Some(path) => given_cases::<G>(options, path)?,
-        None => drawn_cases(options, seed.unwrap_or_default())?,
-    };
-    let rules = options.rule.or(Rules::Only(0));
-    let mut report = Report {
-        command: "stress".to_owned(),
-        subject: options.program_words(),
-        rules: rules.describe::<G>(),
-        seed,
-        shard: workers.shard,
-        ..Report::new::<G>()
-    };
+/// What a run gives the program.
+struct Cases<G> {
+    plan: Plan<G>,
+    rules: Rules,
+    /// How many of the user's own are this shard's, and how many the judge's format cannot carry.
+    given: Option<u64>,
+    skipped: u64,
+}
 
-    let flags = options
-        .flags
-        .as_deref()
-        .map(|flags| shlex::split(flags).context("--flags has an unclosed quote"))
-        .transpose()?;
-    output::stop_gently_on_signals()?;
-    let built = match &options.source {
-        Some(source) => {
-            Program::build(source, &Toolchain { compiler: options.compiler.clone(), flags })
-        }
-        None => Ok(Program::command(options.command.clone())),
+fn stress<G: Judged>(options: &Stress) -> Result<Report> {
+    let header = Header {
+        subject: options.program_words(),
+        shard: options.workers.shard,
+        ..Header::new("stress")
     };
-    let program = match built {
+    let Cases { mut plan, rules, given, skipped } = match &options.input {
+        Some(path) => given_cases::<G>(options, header, path)?,
+        None => drawn_cases(options, header)?,
+    };
+    plan.header.rules = rules.describe::<G>();
+
+    interrupt_on_signals()?;
+    let program = match options.build() {
         Ok(program) => program,
-        Err(_) if guard::interrupted() => return Ok(Report { complete: false, ..report }),
+        Err(_) if interrupted() => {
+            let mut report = plan.open_report();
+            report.complete = false;
+            plan.close_report(&mut report);
+            return Ok(report);
+        }
         Err(BuildError::SetUp(error)) => return Err(error),
         Err(BuildError::Compile(words)) => {
-            let summary = format!("{} does not compile", report.subject);
-            *compile_error = Some(anyhow!("{summary}:\n{words}"));
-            report.add_finding(Reported::new(Verdict::CE, summary, words));
+            let mut report = plan.open_report();
+            let summary = format!("{} does not compile", plan.header.subject);
+            report.add_finding(FindingReport::new(Verdict::CE, summary, words));
             return Ok(report);
         }
     };
-    report.plan =
-        format!("{cases}, program {} {}", program.identity, options.judging_options().join(" "));
+    let judging = options.judging_options(rules).join(" ");
+    plan.header.plan += &format!(", program {} {judging}", program.identity);
 
-    let progress =
-        output::progress(G::NAME, budget.cases.map(|cases| cases / workers.shard().count));
+    let line = ProgressLine::new(G::NAME, options.budget.share(&options.workers));
+    let timeout = options.timeout.unwrap_or(USUAL_TIMEOUT);
+    let memory = options.memory.unwrap_or(USUAL_MEBIBYTES);
     let run = StressRun {
-        bench: Bench::new(
-            &program,
-            options.timeout.unwrap_or(USUAL_TIMEOUT),
-            options.memory.unwrap_or(USUAL_MEBIBYTES),
-            options.byte_for_byte,
-        )?,
+        runner: Runner::new(&program, timeout, memory, options.byte_for_byte)?,
         rules,
-        batch: options.batch as usize,
-        jobs: workers.jobs(),
-        time: if options.input.is_some() { budget.time } else { budget.time_or(10) },
-        out: &options.out,
-        replay_command: &|input| options.replay_command(G::NAME, input),
-        progress: &|cases| progress.inc(cases),
-        notify: &|news| progress.suspend(|| output::say(news)),
+        most_in_a_batch: options.batch as usize,
+        given,
+        jobs: options.workers.jobs(),
+        store: FindingStore::new(&options.out),
+        replay_command: &|input| options.replay_command::<G>(rules, input),
+        progress: &|progress| line.show(progress),
+        notify: &|news| line.say(news),
     };
-    run.run(plan, &mut report).map(|()| report)
+    let mut report = run.run(&plan);
+    report.skipped += skipped;
+    Ok(report)
 }
 
-fn drawn_cases<G: Judged>(options: &Stress, seed: u64) -> Result<(Plan<G>, String)> {
-    let (limit, shard) = (options.budget.cases, options.workers.shard());
+/// The sample, saved findings, and then the hard suite and fresh decks.
+fn drawn_cases<G: Judged>(options: &Stress, header: Header) -> Result<Cases<G>> {
+    let header = Header { seed: Some(options.budget.seed(&options.workers)?), ..header };
+    let mut budget = options.budget.given().unwrap_or(Budget::usual(USUAL_TIME, None));
     let mut sample = judge::sample();
-    sample.truncate(limit.map_or(usize::MAX, |limit| limit as usize));
+    // The sample counts towards `--cases`.
+    if let Some(limit) = budget.cases {
+        sample.truncate(limit as usize);
+        budget.cases = Some(limit - sample.len() as u64);
+    }
     let mix = if options.uniform { Mix::Uniform } else { Mix::Quick };
-    let stream = Stream::new(seed, mix, limit.map(|limit| limit - sample.len() as u64), shard);
-    let mut whole = Vec::from_iter((shard.index == 1).then_some(Block {
-        source: "sample",
-        cases: sample,
-        saved_as: None,
-    }));
-    let saved = saved::load_findings(&options.out).map_err(Error::msg)?;
-    whole.extend(saved.into_iter().filter(|block| block.cases.iter().all(Case::is_standard)));
-    let description = format!("{}, {}", options.budget.plan(), stream.describe());
-    Ok((
-        Plan { whole, blocks: Box::new(move |nth| stream.block(nth)), is_given: false },
-        description,
-    ))
+    let mut plan = Plan::drawing(header, mix, budget);
+    if options.workers.shard().index == 1 {
+        plan.first.push(Block::new(Source::Sample, sample));
+    }
+    let saved = FindingStore::new(&options.out).load()?;
+    plan.first.extend(saved.into_iter().filter(|block| block.cases.iter().all(Case::is_standard)));
+    Ok(Cases { plan, rules: options.rule.or(Rules::Only(0)), given: None, skipped: 0 })
 }
 
-fn given_cases<G: Judged>(options: &Stress, path: &Path) -> Result<(Plan<G>, String)> {
-    let mut cases: Vec<Case<G>> = Input::open(path)?.cases()?.collect::<Result<_>>()?;
+fn given_cases<G: Judged>(options: &Stress, header: Header, path: &Path) -> Result<Cases<G>> {
+    let mut input = Input::<G>::open(path)?;
+    let mut cases: Vec<_> = input.by_ref().collect::<Result<_, _>>()?;
+    input.close(path);
+    let read = cases.len();
     cases.retain(Case::is_full_size);
-    cases.truncate(options.budget.cases.map_or(usize::MAX, |limit| limit as usize));
+    let skipped = (read - cases.len()) as u64;
+    let budget = options.budget.given().unwrap_or(Budget::UNLIMITED);
+    cases.truncate(budget.cases.map_or(usize::MAX, |limit| limit as usize));
     ensure!(
         !cases.is_empty(),
         "{} holds no case that the judge's format can carry",
         path.display()
     );
-    let (shard, description) = (
-        options.workers.shard(),
-        format!("input {}", sha1_smol::Sha1::from(judge::input(&cases)).digest()),
-    );
+    // A program follows one rule, and a finding says which it was held to.
+    let rules = options.rule.or(Rules::of(&cases[0]));
+
+    let digest = sha1_smol::Sha1::from(judge::input(&cases)).digest();
+    let header = Header { seed: options.budget.seed, plan: format!("input {digest}"), ..header };
+    let shard = options.workers.shard();
     // Cases may fail only together, so an input is cut up only when something asks for that.
-    let stays_whole =
-        cases.len() <= options.batch as usize && shard.count == 1 && options.budget.time.is_none();
-    let size = if stays_whole { cases.len() } else { BLOCK as usize };
-    let block = move |nth| {
-        Some(Block {
-            source: INPUT,
-            cases: cases.chunks(size).nth(shard.pick(nth) as usize)?.to_vec(),
-            saved_as: None,
-        })
-    };
-    let plan = match stays_whole {
-        true => {
-            Plan { whole: Vec::from_iter(block(0)), blocks: Box::new(|_| None), is_given: true }
-        }
-        false => Plan { whole: Vec::new(), blocks: Box::new(block), is_given: true },
-    };
-    Ok((plan, description))
+    if cases.len() <= options.batch as usize && shard.count == 1 && budget.time.is_none() {
+        let given = Some(cases.len() as u64);
+        let plan = Plan::replaying(header, vec![Block::new(Source::Input, cases)]);
+        return Ok(Cases { plan, rules, given, skipped });
+    }
+    let own_blocks = cases.chunks(Block::<G>::SIZE).skip(shard.pick(0) as usize);
+    let own_blocks: Vec<_> = own_blocks.step_by(shard.count as usize).map(<[_]>::to_vec).collect();
+    let given = Some(own_blocks.iter().map(|cases| cases.len() as u64).sum());
+    let blocks = move |nth| Some(Block::new(Source::Input, own_blocks.get(nth as usize)?.clone()));
+    Ok(Cases { plan: Plan::new(header, budget, Box::new(blocks)), rules, given, skipped })
 }

@@ -8,9 +8,9 @@ use clap::Args;
 use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::generate::stream::Rules;
-use crate::isolate::record::play_out;
+use crate::isolate::play_out;
 use crate::judge::Judged;
+use crate::model::Rules;
 use crate::text::counted;
 
 /// Show one game move by move, as the naive engine plays it
@@ -39,11 +39,17 @@ impl Trace {
 
 fn trace<G: Judged>(options: &Trace) -> Result<()> {
     // Reading to the end shows a missing card further up, which would make this the wrong deck.
-    let (mut wanted, mut count) = (None, 0);
-    for case in Input::open(&options.file)?.cases::<G>()? {
+    let mut input = Input::<G>::open(&options.file)?;
+    let mut wanted = None;
+    let mut count = 0;
+    for case in &mut input {
+        let case = case?;
         count += 1;
-        wanted = Some(case?).filter(|_| count == options.case).or(wanted);
+        if count == options.case {
+            wanted = Some(case);
+        }
     }
+    input.close(&options.file);
     let case = wanted.with_context(|| {
         format!("there is no case {}: the input has {}", options.case, counted(count, "case"))
     })?;

@@ -1,19 +1,25 @@
 //! `verify`: the fast engines against the naive ones.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Error, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::Status;
-use super::options::{Budget, GameName, RuleOption, SimdOption, Workers};
-use super::output::{self, Views};
-use crate::generate::stream::{Mix, Rules, Stream};
+use super::options::{BudgetOptions, GameName, RuleOption, SimdOption, Workers};
+use super::output::ProgressLine;
+use super::views::Views;
+use crate::generate::stream::Mix;
+use crate::isolate::interrupt_on_signals;
 use crate::judge::{self, Judged};
-use crate::report::Report;
-use crate::run::campaign::Campaign;
-use crate::store::saved;
-use crate::text::shell_word;
+use crate::model::Rules;
+use crate::report::{Header, Report};
+use crate::run::{Budget, Campaign, Plan};
+use crate::store::FindingStore;
+use crate::text::shell_path;
+
+const USUAL_TIME: Duration = Duration::from_secs(10);
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]
@@ -26,7 +32,7 @@ pub(super) struct Verify {
     /// The game [default: both]
     game: Option<GameName>,
     #[command(flatten)]
-    budget: Budget,
+    budget: BudgetOptions,
     /// Play uniform shuffles only: no hard suite, rare decks or small games
     #[arg(long)]
     uniform: bool,
@@ -44,7 +50,7 @@ pub(super) struct EngineRun {
     #[command(flatten)]
     simd: SimdOption,
     /// The folder for findings
-    #[arg(long, value_name = "DIR", default_value = "findings")]
+    #[arg(long, value_name = "DIR", default_value = FindingStore::USUAL_FOLDER)]
     out: PathBuf,
     #[command(flatten)]
     pub views: Views,
@@ -52,9 +58,12 @@ pub(super) struct EngineRun {
 
 impl EngineRun {
     pub fn campaign<G: Judged>(&self) -> Campaign<G> {
-        let (rules, jobs, out) =
-            (self.rule.or(Rules::All), self.workers.jobs(), Some(self.out.clone()));
-        Campaign { rules, jobs, out, ..engine_campaign(&self.simd) }
+        Campaign {
+            rules: self.rule.or(Rules::All),
+            jobs: self.workers.jobs(),
+            store: Some(FindingStore::new(&self.out)),
+            ..engine_campaign(&self.simd)
+        }
     }
 }
 
@@ -63,39 +72,39 @@ pub(super) fn engine_campaign<G: Judged>(simd: &SimdOption) -> Campaign<G> {
 }
 
 pub(super) fn replay_command(path: &Path) -> String {
-    format!("twindeck replay {}", shell_word(path))
+    format!("twindeck replay {}", shell_path(path))
 }
 
 impl Verify {
     pub fn run(self) -> Result<Status> {
-        let games = self.game.as_ref().map_or(GameName::value_variants(), std::slice::from_ref);
         let seed = self.budget.seed(&self.engines.workers)?;
-        output::stop_gently_on_signals()?;
-        self.engines.views.show(
-            games.iter().map(|&game| for_game!(game, verify(&self, seed, games.len() as u32))),
-        )
+        interrupt_on_signals()?;
+        let reports = self.games().iter().map(|&game| for_game!(game, verify(&self, seed)));
+        Ok(self.engines.views.show(reports))
+    }
+
+    fn games(&self) -> &[GameName] {
+        self.game.as_ref().map_or(GameName::value_variants(), std::slice::from_ref)
     }
 }
 
-fn verify<G: Judged>(options: &Verify, seed: u64, games: u32) -> Result<Report> {
-    let Verify { budget, engines, .. } = options;
-    let mix = if options.uniform { Mix::Uniform } else { Mix::AnySize };
-    let saved = saved::load_findings(&engines.out).map_err(Error::msg)?;
-    let stream = Stream::<G>::new(seed, mix, budget.cases, engines.workers.shard());
-    let progress =
-        output::progress(G::NAME, budget.cases.map(|cases| cases / engines.workers.shard().count));
-    let plan = format!("{}, {}", budget.plan(), stream.describe());
-    let campaign =
-        Campaign { time: budget.time_or(10).map(|time| time / games), ..engines.campaign() };
-    let report =
-        campaign.run(saved, move |nth| stream.block(nth), &|cases| progress.set_position(cases));
-    Ok(Report {
-        command: "verify".to_owned(),
+fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
+    let EngineRun { workers, out, .. } = &options.engines;
+    let names = options.games().iter().map(|game| game.name().to_owned());
+    let header = Header {
         seed: Some(seed),
-        plan,
-        shard: engines.workers.shard,
-        ..report
-    })
+        shard: workers.shard,
+        other_games: names.filter(|name| name != G::NAME).collect(),
+        ..Header::new("verify")
+    };
+    let mut budget = options.budget.given().unwrap_or(Budget::usual(USUAL_TIME, None));
+    budget.time = budget.time.map(|time| time / options.games().len() as u32);
+    let mix = if options.uniform { Mix::Uniform } else { Mix::AnySize };
+    let mut plan = Plan::<G>::drawing(header, mix, budget);
+    plan.first = FindingStore::new(out).load()?;
+
+    let line = ProgressLine::new(G::NAME, options.budget.share(workers));
+    Ok(options.engines.campaign().run(plan, &|progress| line.show(progress)))
 }
 
 #[cfg(test)]
@@ -108,7 +117,7 @@ mod tests {
     use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
     use crate::generate::enumerate::Decks;
     use crate::model::Engine;
-    use crate::report::Shard;
+    use crate::model::Shard;
 
     /// The binary holds no faulty engine, so one is added to what the options set up.
     #[test]
@@ -120,14 +129,15 @@ mod tests {
         let faulty = |case: &Case| {
             if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
         };
-        campaign.engines.0.push(Box::new(faulty));
+        campaign.engines.checked.push(Box::new(faulty));
         let decks = Decks::Sequences { values: 10, cards: 4 };
+        let blocks = Box::new(move |nth| decks.block(&[1], Shard::WHOLE, nth));
         let report =
-            campaign.run(Vec::new(), move |nth| decks.block(&[1], Shard::WHOLE, nth), &|_| {});
+            campaign.run(Plan::new(Header::new("verify"), Budget::UNLIMITED, blocks), &|_| {});
 
-        let file = report.findings[0].file.clone().unwrap();
+        let file = report.findings()[0].file.clone().unwrap();
         assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
         assert!(std::fs::read_to_string(file).unwrap().contains("case: piles=1 cards=7 3 9 9"));
-        assert_eq!(options.engines.views.show([Ok(report)]).unwrap(), Status::Found);
+        assert_eq!(options.engines.views.show([Ok(report)]), Status::Found);
     }
 }

@@ -4,15 +4,18 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::engines::{Engines, Failure};
+use super::{Engines, Failure};
 use crate::generate::decks::odd_case;
-use crate::model::{Case, Game};
-use crate::store::finding::Finding;
+use crate::model::{Case, Finding, Game};
 
 /// A backstop for slow engines. Shrinking is otherwise bounded by its number of tries.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// Common faults show within a dozen cards, and games that small take microseconds.
 const LONGEST_FRESH_DECK: usize = 14;
 const FRESH_TRIES_PER_LENGTH: usize = 1000;
+/// Halvings, and a suit: taking out 13 cards keeps the rest in step with a count.
+const STRETCHES: [usize; 8] = [32, 16, 13, 8, 4, 3, 2, 1];
+/// A difference may come twice as late as the original's, and this much more.
 const SPARE_MOMENTS: u64 = 1000;
 
 /// The smallest finding that fails as `cases` do, and its failure. `None` if `cases` pass when they
@@ -24,22 +27,15 @@ pub(crate) fn shrink<G: Game>(
     let mut failure = *engines.check_all(cases).err()?;
     let deadline = Instant::now() + TIME_LIMIT;
     let cases = fewest(cases.to_vec(), deadline, |fewer| {
-        same_failure(engines, fewer, &failure).map(|same| failure = same).is_some()
+        let Some(same) = same_failure(engines, fewer, &failure) else { return false };
+        failure = same;
+        true
     });
     let [original] = cases[..] else { return Some((failure, Finding::of(&cases))) };
 
     let note = format!("in the original, {}\n", failure.summary);
     let mut shrinker = Shrinker::new(engines, original, failure, deadline);
-    // Play is chaotic: removing one card changes the whole game, so descent from a full deck is
-    // slow and stops early. Tiny decks drawn afresh are cheap, and get past that.
-    let mut rng = Rng::with_seed(0);
-    for length in 1..=LONGEST_FRESH_DECK {
-        for _ in 0..FRESH_TRIES_PER_LENGTH {
-            if length <= shrinker.case.cards().len() {
-                shrinker.offer(Some(odd_case(&mut rng, length, Some(&original))));
-            }
-        }
-    }
+    shrinker.try_tiny_decks();
     shrinker.descend();
     let Shrinker { case, mut failure, .. } = shrinker;
     if case == original {
@@ -55,7 +51,7 @@ fn same_failure<G: Game>(
     like: &Failure,
 ) -> Option<Failure> {
     let failure = *engines.check_all(cases).err()?;
-    (failure.family == like.family && failure.kind == like.kind).then_some(failure)
+    (failure.symptom == like.symptom).then_some(failure)
 }
 
 /// Drops ever smaller stretches of `items` for as long as the rest still `fails`.
@@ -95,67 +91,111 @@ impl<'a, G: Game> Shrinker<'a, G> {
         Self { engines, case, failure, latest, deadline }
     }
 
-    /// Takes the candidate if it is simpler and fails in the same way.
-    fn offer(&mut self, candidate: Option<Case<G>>) -> bool {
-        let sum = |values: &[u8]| values.iter().map(|&value| u64::from(value)).sum::<u64>();
-        let size = |case: &Case<G>, moment: u64| {
-            (case.cards().len(), sum(case.settings()), moment, sum(case.cards()))
-        };
-        let best = size(&self.case, self.failure.moment);
-        let Some(case) =
-            candidate.filter(|case| size(case, 0) < best && Instant::now() < self.deadline)
-        else {
+    /// Takes the case if it is legal, simpler, and fails in the same way.
+    fn offer(&mut self, settings: &[u8], cards: &[u8]) -> bool {
+        let Ok(case) = Case::new(settings, cards) else { return false };
+        let best = Size::of(&self.case, self.failure.moment);
+        if Size::of(&case, 0) >= best || Instant::now() >= self.deadline {
+            return false;
+        }
+        let Some(failure) = same_failure(self.engines, &[case], &self.failure) else {
             return false;
         };
-        let failure = same_failure(self.engines, &[case], &self.failure);
-        let simpler = failure
-            .filter(|failure| failure.moment <= self.latest && size(&case, failure.moment) < best);
-        simpler.map(|failure| (self.case, self.failure) = (case, failure)).is_some()
+        if failure.moment > self.latest || Size::of(&case, failure.moment) >= best {
+            return false;
+        }
+        self.case = case;
+        self.failure = failure;
+        true
+    }
+
+    /// Play is chaotic: removing one card changes the whole game, so descent from a full deck is
+    /// slow and stops early. Tiny decks drawn afresh are cheap, and get past that.
+    fn try_tiny_decks(&mut self) {
+        let original = self.case;
+        let mut rng = Rng::with_seed(0);
+        for length in 1..=LONGEST_FRESH_DECK {
+            for _ in 0..FRESH_TRIES_PER_LENGTH {
+                if length <= self.case.cards().len() {
+                    let tiny = odd_case(&mut rng, length, Some(&original));
+                    self.offer(tiny.settings(), tiny.cards());
+                }
+            }
+        }
     }
 
     fn descend(&mut self) {
-        while self.fewer_cards() | self.lower_settings() | self.lower_cards() {}
-    }
-
-    fn fewer_cards(&mut self) -> bool {
-        let mut improved = false;
-        for stretch in [32, 16, 13, 8, 4, 3, 2, 1] {
-            for start in (0..self.case.cards().len()).rev() {
-                let Some(tail) = self.case.cards().get(start + stretch..) else { continue };
-                let cards = [&self.case.cards()[..start], tail].concat();
-                improved |= self.offer(Case::new(self.case.settings(), &cards).ok());
+        loop {
+            let before = self.case;
+            self.drop_cards();
+            self.lower_settings();
+            self.lower_cards();
+            if self.case == before {
+                return;
             }
         }
-        improved
     }
 
-    fn lower_settings(&mut self) -> bool {
-        let mut improved = false;
-        for (index, setting) in
-            G::SETTINGS.iter().enumerate().filter(|(_, setting)| !setting.is_rule())
-        {
-            improved |= (*setting.legal.start()..self.case.settings()[index]).any(|value| {
+    fn drop_cards(&mut self) {
+        for stretch in STRETCHES {
+            for start in (0..self.case.cards().len()).rev() {
+                let case = self.case;
+                if let Some(tail) = case.cards().get(start + stretch..) {
+                    self.offer(case.settings(), &[&case.cards()[..start], tail].concat());
+                }
+            }
+        }
+    }
+
+    fn lower_settings(&mut self) {
+        for (index, setting) in G::SETTINGS.iter().enumerate() {
+            if setting.is_rule() {
+                continue;
+            }
+            for value in *setting.legal.start()..self.case.settings()[index] {
                 let mut settings = self.case.settings().to_vec();
                 settings[index] = value;
                 let highest = G::highest_card(&settings);
                 let cards: Vec<u8> =
                     self.case.cards().iter().map(|card| (card - 1) % highest + 1).collect();
-                self.offer(Case::new(&settings, &cards).ok())
-            });
+                if self.offer(&settings, &cards) {
+                    break;
+                }
+            }
         }
-        improved
     }
 
-    fn lower_cards(&mut self) -> bool {
-        let mut improved = false;
+    fn lower_cards(&mut self) {
         for index in 0..self.case.cards().len() {
-            improved |= (1..self.case.cards()[index]).any(|value| {
-                let mut case = self.case;
+            let mut case = self.case;
+            for value in 1..case.cards()[index] {
                 case.cards_mut()[index] = value;
-                self.offer(Some(case))
-            });
+                if self.offer(case.settings(), case.cards()) {
+                    break;
+                }
+            }
         }
-        improved
+    }
+}
+
+/// How hard a failing case is to read. Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Size {
+    cards: usize,
+    sum_of_settings: u64,
+    moment: u64,
+    sum_of_cards: u64,
+}
+
+impl Size {
+    fn of<G: Game>(case: &Case<G>, moment: u64) -> Self {
+        let sum = |values: &[u8]| values.iter().map(|&value| u64::from(value)).sum();
+        Self {
+            cards: case.cards().len(),
+            sum_of_settings: sum(case.settings()),
+            moment,
+            sum_of_cards: sum(case.cards()),
+        }
     }
 }
 
@@ -177,13 +217,13 @@ mod tests {
             Outcome::Draw(deals) => Outcome::Draw(deals + 1),
             right => right,
         };
-        let engines = Engines::<TenTwentyThirty>(vec![Box::new(Naive), Box::new(faulty)]);
+        let engines = Engines::<TenTwentyThirty>::pair(Naive, faulty);
         let failure = *engines.check_all(&[original]).unwrap_err();
         let mut shrinker =
             Shrinker::new(&engines, original, failure, Instant::now() + 100 * TIME_LIMIT);
         assert_eq!([original, longer].map(|case| Naive.play(&case).deals()), [1831, 22_731]);
-        assert!(!shrinker.offer(Some(longer)));
+        assert!(!shrinker.offer(longer.settings(), longer.cards()));
         shrinker.latest = u64::MAX;
-        assert!(shrinker.offer(Some(longer)));
+        assert!(shrinker.offer(longer.settings(), longer.cards()));
     }
 }

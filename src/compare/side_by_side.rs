@@ -2,67 +2,82 @@
 
 use crate::model::State;
 
+/// Two of these and a label fit a line of 110 characters.
 const COLUMN_WIDTH: usize = 44;
 
-/// A label and a cell for each of one or two states.
-pub(super) type Row = (String, Vec<String>);
+/// One part of a state, with a cell for each of one or two engines.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub label: String,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub(super) fn differs(&self) -> bool {
+        self.cells.first() != self.cells.last()
+    }
+}
 
 pub(super) fn rows_alone(state: &impl State) -> Vec<Row> {
-    state.rows().into_iter().map(|(label, cards)| (label, vec![cards])).collect()
+    state.rows().into_iter().map(|(label, cards)| Row { label, cells: vec![cards] }).collect()
 }
 
 /// Two states' rows, matched by label.
 pub(super) fn rows_paired<S: State>(left: &S, right: &S) -> Vec<Row> {
     let (left, right) = (left.rows(), right.rows());
-    let cell = |rows: &[(String, String)], label: &str| {
-        rows.iter().find(|row| row.0 == label).map_or("(absent)".to_owned(), |row| row.1.clone())
-    };
-    let only_right = right.iter().filter(|row| left.iter().all(|other| other.0 != row.0));
-    let labels = left.iter().chain(only_right).map(|row| &row.0);
-    labels
-        .map(|label| (label.clone(), bracket(&cell(&left, label), &cell(&right, label))))
-        .collect()
+    let mut rows: Vec<Row> = Vec::new();
+    for (label, _) in left.iter().chain(&right) {
+        if rows.iter().all(|row| row.label != *label) {
+            let cells = bracket(cell(&left, label), cell(&right, label));
+            rows.push(Row { label: label.clone(), cells });
+        }
+    }
+    rows
+}
+
+fn cell<'a>(rows: &'a [(String, String)], wanted: &str) -> &'a str {
+    rows.iter().find(|(label, _)| label == wanted).map_or("(absent)", |(_, cards)| cards)
 }
 
 /// Brackets whatever lies between the words that both sides start and end with.
 fn bracket(left: &str, right: &str) -> Vec<String> {
-    let sides = [left, right].map(|side| side.split_whitespace().collect::<Vec<_>>());
-    if sides[0] == sides[1] {
-        return vec![left.to_owned(), right.to_owned()];
+    let left: Vec<_> = left.split_whitespace().collect();
+    let right: Vec<_> = right.split_whitespace().collect();
+    if left == right {
+        return vec![left.join(" "); 2];
     }
     let same = |(one, other): &(&&str, &&str)| one == other;
-    let head = sides[0].iter().zip(&sides[1]).take_while(same).count();
-    let tail =
-        sides[0][head..].iter().rev().zip(sides[1][head..].iter().rev()).take_while(same).count();
-    let mark = |words: &Vec<&str>| {
-        let (before, middle, after) =
-            (&words[..head], &words[head..words.len() - tail], &words[words.len() - tail..]);
+    let head = left.iter().zip(&right).take_while(same).count();
+    let tail = left[head..].iter().rev().zip(right[head..].iter().rev()).take_while(same).count();
+    let mark = |words: &[&str]| {
+        let (before, rest) = words.split_at(head);
+        let (middle, after) = rest.split_at(rest.len() - tail);
         format!("{} [{}] {}", before.join(" "), middle.join(" "), after.join(" ")).trim().to_owned()
     };
-    sides.iter().map(mark).collect()
+    vec![mark(&left), mark(&right)]
 }
 
-pub(super) fn differs((_, cells): &Row) -> bool {
-    cells.first() != cells.last()
-}
-
-/// An indented table. A row that differs starts with `>`.
+/// An indented table. A labelled row that differs starts with `>`.
 pub(super) fn table(rows: &[Row]) -> String {
-    let label_width = rows.iter().map(|row| row.0.chars().count()).max().unwrap_or(0);
-    let left_width =
-        rows.iter().map(|row| row.1[0].chars().count()).max().unwrap_or(0).min(COLUMN_WIDTH);
+    let label_width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0);
+    let left_width = rows.iter().map(|row| row.cells[0].chars().count()).max().unwrap_or(0);
+    let left_width = left_width.min(COLUMN_WIDTH);
     let mut text = String::new();
     for row in rows {
-        let columns: Vec<_> =
-            row.1.iter().map(|cell| wrap(cell, 2 * COLUMN_WIDTH / row.1.len())).collect();
-        for line in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
-            let part = |column: usize| columns[column].get(line).map_or("", String::as_str);
-            let marker = if line == 0 && !row.0.is_empty() && differs(row) { '>' } else { ' ' };
-            let label = if line == 0 { row.0.as_str() } else { "" };
-            let right = if columns.len() > 1 { format!(" | {}", part(1)) } else { String::new() };
-            text += format!("  {marker} {label:label_width$}  {:left_width$}{right}", part(0))
-                .trim_end();
+        let width = 2 * COLUMN_WIDTH / row.cells.len();
+        let columns: Vec<_> = row.cells.iter().map(|cell| wrap(cell, width)).collect();
+        let mut marker = if row.differs() && !row.label.is_empty() { '>' } else { ' ' };
+        let mut label = row.label.as_str();
+        for index in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+            let part = |column: usize| columns[column].get(index).map_or("", String::as_str);
+            let mut line = format!("  {marker} {label:label_width$}  {:left_width$}", part(0));
+            if columns.len() > 1 {
+                line += &format!(" | {}", part(1));
+            }
+            text += line.trim_end();
             text.push('\n');
+            marker = ' ';
+            label = "";
         }
     }
     text

@@ -11,7 +11,11 @@ use crate::model::{Case, Game, Measures};
 pub(crate) const CELL_BITS: u32 = 6;
 
 /// A measure's value, and the deck that gives it.
-pub(crate) type Holder<G> = (u64, Case<G>);
+#[derive(Clone, Copy)]
+pub(crate) struct Holder<G> {
+    pub value: u64,
+    pub case: Case<G>,
+}
 
 /// The cells of one measure under one outcome.
 pub(crate) struct Column<G> {
@@ -26,8 +30,8 @@ impl<G: Game> Column<G> {
     }
 
     fn wants(&self, value: u64) -> bool {
-        value < self.lowest.0
-            || self.cells.get(&bucket(value, CELL_BITS)).is_none_or(|&(best, _)| value > best)
+        let cell = self.cells.get(&bucket(value, CELL_BITS));
+        value < self.lowest.value || cell.is_none_or(|best| value > best.value)
     }
 }
 
@@ -42,7 +46,7 @@ impl<G: Game> Archive<G> {
     pub fn offer(&mut self, case: &Case<G>, measures: &Measures, known: Option<&Self>) {
         for &(key, value) in &measures.values {
             if known.and_then(|known| known.0.get(&key)).is_none_or(|column| column.wants(value)) {
-                self.insert(key, (value, *case));
+                self.insert(key, Holder { value, case: *case });
             }
         }
     }
@@ -50,11 +54,11 @@ impl<G: Game> Archive<G> {
     fn insert(&mut self, key: Key, holder: Holder<G>) {
         let column =
             self.0.entry(key).or_insert_with(|| Column { cells: BTreeMap::new(), lowest: holder });
-        let cell = column.cells.entry(bucket(holder.0, CELL_BITS)).or_insert(holder);
-        if holder.0 > cell.0 {
+        let cell = column.cells.entry(bucket(holder.value, CELL_BITS)).or_insert(holder);
+        if holder.value > cell.value {
             *cell = holder;
         }
-        if holder.0 < column.lowest.0 {
+        if holder.value < column.lowest.value {
             column.lowest = holder;
         }
     }
@@ -62,11 +66,9 @@ impl<G: Game> Archive<G> {
     /// Keeps each cell's best; on a tie, the one already here.
     pub fn absorb(&mut self, other: Self) {
         for (key, column) in other.0 {
-            column
-                .cells
-                .into_values()
-                .chain([column.lowest])
-                .for_each(|holder| self.insert(key, holder));
+            for holder in column.cells.into_values().chain([column.lowest]) {
+                self.insert(key, holder);
+            }
         }
     }
 
@@ -76,8 +78,48 @@ impl<G: Game> Archive<G> {
         columns.sort_by_key(|&(key, _)| (!key.is_headline::<G>(), key.name, key.nth, key.outcome));
         columns
     }
+}
 
-    pub fn cell_count(&self) -> u64 {
-        self.0.values().map(|column| column.cells.len() as u64).sum()
+/// Only the commands store an archive and report on it.
+#[cfg(feature = "cli")]
+mod stored {
+    use rustc_hash::FxHashSet;
+
+    use super::Archive;
+    use crate::generate::climb::{Crash, Probe};
+    use crate::generate::suite::{Entry, HIGHEST, LOWEST, SPREAD};
+    use crate::model::Game;
+
+    impl<G: Game> Archive<G> {
+        /// Measures the decks afresh, so that an archive outlives any change to the measures. Gives
+        /// the scout's crashes, whose decks are left out.
+        pub fn restore(&mut self, entries: &[Entry<G>]) -> Vec<Crash<G>> {
+            let mut probe = Probe::new();
+            for entry in entries {
+                if let Some(measures) = probe.measure(&entry.case) {
+                    self.offer(&entry.case, measures, None);
+                }
+            }
+            probe.crashes
+        }
+
+        /// Every deck, once, with the records first.
+        pub fn entries(&self) -> Vec<Entry<G>> {
+            let columns = self.columns();
+            let mut held = Vec::new();
+            for &(key, column) in &columns {
+                held.extend([(HIGHEST, key, column.highest()), (LOWEST, key, column.lowest)]);
+            }
+            for &(key, column) in &columns {
+                held.extend(column.cells.values().map(|&holder| (SPREAD, key, holder)));
+            }
+            let mut seen = FxHashSet::default();
+            held.retain(|(_, _, holder)| seen.insert(holder.case));
+            held.into_iter().map(|(reason, key, holder)| Entry::new(reason, key, holder)).collect()
+        }
+
+        pub fn cell_count(&self) -> u64 {
+            self.0.values().map(|column| column.cells.len() as u64).sum()
+        }
     }
 }

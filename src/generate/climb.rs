@@ -1,15 +1,18 @@
 //! Measures decks with the game's quickest engine, and pushes one measure by annealing.
 
+use std::cmp::Reverse;
+
 use fastrand::Rng;
 
 use super::decks::{mutated, patterned, shuffle, shuffled};
-use crate::isolate::guard::{self, HELPER};
-use crate::isolate::record::record;
+use crate::isolate::{NoOutcome, Role, protect, record};
 use crate::model::measure::Key;
 use crate::model::{Case, Engine, Game, Measures};
 
 /// The size of the batches that sampling plays.
 pub(crate) const SAMPLE_BATCH: usize = 2048;
+/// No one temperature suits all measures, so each climb draws its own share of the score.
+const HEAT: [f64; 2] = [0.001, 0.05];
 
 /// One extreme of one measure.
 #[derive(Clone, Copy)]
@@ -18,12 +21,24 @@ pub(crate) struct Goal {
     pub lowest: bool,
 }
 
+/// The top `kept` cards of a deck, which decide its early play.
+#[derive(Clone, Copy)]
+pub(crate) struct Opening<G> {
+    pub case: Case<G>,
+    pub kept: usize,
+}
+
+/// A case or a batch on which the scout panicked or never stopped: the best find of all.
+pub(crate) struct Crash<G> {
+    pub cases: Vec<Case<G>>,
+    pub cause: NoOutcome,
+}
+
 pub(crate) struct Probe<G: Game> {
     scout: Box<dyn Engine<G>>,
     states: Vec<G::State>,
     measures: Measures,
-    /// Cases on which the scout panicked or never stopped. They are the best finds of all.
-    pub mishaps: Vec<Case<G>>,
+    pub crashes: Vec<Crash<G>>,
 }
 
 impl<G: Game> Probe<G> {
@@ -32,44 +47,57 @@ impl<G: Game> Probe<G> {
             scout: Box::new(G::scout()),
             states: Vec::new(),
             measures: Measures::default(),
-            mishaps: Vec::new(),
+            crashes: Vec::new(),
         }
     }
 
+    /// `None` after a crash.
     pub fn measure(&mut self, case: &Case<G>) -> Option<&Measures> {
-        let Ok(outcome) = record(HELPER, &*self.scout, case, &mut self.states) else {
-            self.mishaps.push(*case);
-            return None;
-        };
-        self.measures.take(case, &outcome, &self.states);
-        Some(&self.measures)
+        match record(Role::Helper, &*self.scout, case, &mut self.states) {
+            Ok(outcome) => {
+                self.measures.take(case, &outcome, &self.states);
+                Some(&self.measures)
+            }
+            Err(cause) => {
+                self.crashes.push(Crash { cases: vec![*case], cause });
+                None
+            }
+        }
     }
 
-    /// Plays `size` decks that keep the top `kept` cards of `parent`, and gives the `best` most
-    /// promising. `None` if the game has no [`Game::promise`].
+    /// Plays `size` shuffles, all with the `opening` if there is one, and gives the `best` most
+    /// promising; after a crash, all. `None` if the game has no [`Game::promise`].
     pub fn sample(
         &mut self,
         rng: &mut Rng,
-        parent: Option<(Case<G>, usize)>,
+        opening: Option<Opening<G>>,
         size: usize,
         best: usize,
     ) -> Option<Vec<Case<G>>> {
-        let draw = |_| match parent {
+        let draw = |_| match opening {
             None => shuffled(rng),
-            Some((mut case, kept)) => {
+            Some(Opening { mut case, kept }) => {
                 shuffle(rng, &mut case.cards_mut()[kept..]);
                 case
             }
         };
         let cases: Vec<_> = (0..size).map(draw).collect();
-        // One game tells whether the rest can be ranked at all.
-        let play =
-            || G::promise(&self.scout.play(cases.first()?)).map(|_| self.scout.play_batch(&cases));
-        let Ok(outcomes) = guard::protect(HELPER, &cases, play) else { return Some(cases) };
-        let rank = |(outcome, index): (&G::Outcome, usize)| {
-            Some((std::cmp::Reverse(G::promise(outcome)?), index))
+        let played = protect(Role::Helper, &cases, || {
+            // One game tells whether the rest can be ranked at all.
+            G::promise(&self.scout.play(cases.first()?))?;
+            Some(self.scout.play_batch(&cases))
+        });
+        let outcomes = match played {
+            Ok(outcomes) => outcomes?,
+            Err(cause) => {
+                self.crashes.push(Crash { cases: cases.clone(), cause });
+                return Some(cases);
+            }
         };
-        let mut ranked: Vec<_> = outcomes?.iter().zip(0..size).map(rank).collect::<Option<_>>()?;
+        let mut ranked = Vec::with_capacity(size);
+        for (index, outcome) in outcomes.iter().take(size).enumerate() {
+            ranked.push((Reverse(G::promise(outcome)?), index));
+        }
         if best < ranked.len() {
             ranked.select_nth_unstable(best);
             ranked.truncate(best);
@@ -87,19 +115,22 @@ impl<G: Game> Probe<G> {
         steps: u64,
         mut visit: impl FnMut(&Case<G>, &Measures, f64),
     ) {
-        // No one temperature suits all measures, so each climb draws its own: 0.1% to 5%.
-        let heat = 0.001 * 50f64.powf(rng.f64());
-        let (mut current, mut current_score) = (start, f64::NEG_INFINITY);
+        let [coolest, hottest] = HEAT;
+        let heat = coolest * (hottest / coolest).powf(rng.f64());
+        let mut current = start;
+        let mut current_score = f64::NEG_INFINITY;
         for step in 0..steps {
             let case = if step == 0 { start } else { mutated(rng, current) };
             let Some(measures) = self.measure(&case) else { continue };
             let signed = |value: u64| if goal.lowest { -(value as f64) } else { value as f64 };
             let score = measures.get(goal.key).map_or(f64::NEG_INFINITY, signed);
             visit(&case, measures, score);
-            let temperature =
-                heat * score.abs().clamp(10.0, 1e12) * (1.0 - step as f64 / steps as f64);
+            // Small scores move in whole steps, and a missing one must not make the heat infinite.
+            let scale = score.abs().clamp(10.0, 1e12);
+            let temperature = heat * scale * (1.0 - step as f64 / steps as f64);
             if score >= current_score + temperature * (1.0 - rng.f64()).ln() {
-                (current, current_score) = (case, score);
+                current = case;
+                current_score = score;
             }
         }
     }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::model::case::standard_settings;
-use crate::model::{Case, Game};
+use crate::model::{Block, Case, Game};
 
 /// An independent generator for each numbered piece of a seeded run.
 pub(crate) fn rng_for(seed: u64, piece: u64) -> Rng {
@@ -24,6 +24,15 @@ pub(crate) fn shuffled<G: Game>(rng: &mut Rng) -> Case<G> {
     let mut case = unshuffled(rng);
     shuffle(rng, case.cards_mut());
     case
+}
+
+/// Uniform shuffles of the standard deck, at random standard sizes, without end. They are the cases
+/// that `twindeck gen` writes for the same seed, and may change between releases.
+pub fn shuffles<G: Game>(seed: u64) -> impl Iterator<Item = Case<G>> {
+    (0..).flat_map(move |block| {
+        let mut rng = rng_for(seed, block);
+        (0..Block::<G>::SIZE).map(move |_| shuffled(&mut rng))
+    })
 }
 
 /// Fisher-Yates, taking four positions from each random number as digits of a fraction. The bias
@@ -76,6 +85,7 @@ pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
     let (one, other) = (rng.usize(..cards.len()), rng.usize(..cards.len()));
     let (low, high) = (one.min(other), one.max(other));
     let near = cards.len().min(one + rng.usize(2..6));
+    // Most changes are one swap, which disturbs play least.
     match rng.u8(..20) {
         0 => cards[low..=high].rotate_left(1),
         1 => cards[low..=high].rotate_right(1),
@@ -97,19 +107,19 @@ pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
 /// Any legal case of `length` cards, most often of few values. With `within`, the sizes are no
 /// larger than its, and the rules are its.
 pub(crate) fn odd_case<G: Game>(rng: &mut Rng, length: usize, within: Option<&Case<G>>) -> Case<G> {
+    let is_full_size = within.is_none() && length == G::STANDARD_DECK.len() && rng.bool();
     let mut settings = standard_settings::<G>();
-    let full_size = within.is_none() && length == G::STANDARD_DECK.len() && rng.bool();
-    for (index, (value, setting)) in settings.iter_mut().zip(G::SETTINGS).enumerate() {
-        let (low, high) = (
-            *setting.legal.start(),
-            within.map_or(*setting.legal.end(), |case| case.settings()[index]),
-        );
-        *value = match within {
-            _ if setting.is_rule() => within.map_or(0, |_| high),
-            None if full_size => rng.u8(setting.standard.clone()),
-            None => rng.u8(low..=high),
-            // Few cards make a game only at small sizes.
-            Some(_) => rng.u8(low..=high).min(rng.u8(low..=high)).min(rng.u8(low..=high)),
+    for (index, setting) in G::SETTINGS.iter().enumerate() {
+        settings[index] = match within {
+            None if setting.is_rule() => 0,
+            None if is_full_size => rng.u8(setting.standard.clone()),
+            None => rng.u8(setting.legal.clone()),
+            Some(case) if setting.is_rule() => case.settings()[index],
+            Some(case) => {
+                // Few cards make a game only at small sizes, so this is the least of three draws.
+                let mut draw = || rng.u8(*setting.legal.start()..=case.settings()[index]);
+                draw().min(draw()).min(draw())
+            }
         };
     }
     let highest = G::highest_card(&settings);

@@ -1,9 +1,8 @@
 //! Numbers every deck of a small game.
 
-use super::stream::Block;
-use crate::model::{Case, Game};
-use crate::report::Shard;
+use crate::model::{Block, Case, Game, Shard, Source};
 
+/// Small games are quick, so their blocks are larger than others.
 const BLOCK: u128 = 1024;
 
 /// A set of decks, in dictionary order.
@@ -21,17 +20,20 @@ impl Decks {
         match self {
             Self::Sequences { values, cards } => u128::from(values).checked_pow(cards.into()),
             Self::Orderings { ranks, suits } => {
-                let mut placed = (1..=u128::from(ranks) * u128::from(suits))
-                    .zip((1..=u128::from(suits)).cycle());
-                placed.try_fold(1u128, |count, (total, copies)| {
-                    Some(count.checked_mul(total)? / copies)
-                })
+                // The multinomial coefficient, a card at a time, so that each division is exact.
+                let mut count: u128 = 1;
+                for placed in 0..u128::from(ranks) * u128::from(suits) {
+                    let copies = placed % u128::from(suits) + 1;
+                    count = count.checked_mul(placed + 1)? / copies;
+                }
+                Some(count)
             }
         }
     }
 
     /// The deck numbered `index` of `count`.
     fn deck(self, mut index: u64, mut count: u64) -> Vec<u8> {
+        // For each value, the copies left, or `None` for as many as are wanted.
         let (length, mut stock) = match self {
             Self::Sequences { values, cards } => (cards, vec![None; values.into()]),
             Self::Orderings { ranks, suits } => {
@@ -45,7 +47,8 @@ impl Decks {
                 let starting_with_it =
                     copies.map_or(count / values, |copies| count * copies / left);
                 if index < starting_with_it {
-                    (count, *copies) = (starting_with_it, copies.map(|copies| copies - 1));
+                    count = starting_with_it;
+                    *copies = copies.map(|copies| copies - 1);
                     deck.push(value);
                     break;
                 }
@@ -60,6 +63,6 @@ impl Decks {
         let (count, start) = (self.count()?, u128::from(shard.pick(nth)) * BLOCK);
         let case = |index: u128| Case::trusted(settings, &self.deck(index as u64, count as u64));
         let cases = (start..count.min(start + BLOCK)).map(case).collect();
-        (start < count).then_some(Block { source: "every deck", cases, saved_as: None })
+        (start < count).then_some(Block::new(Source::EveryDeck, cases))
     }
 }

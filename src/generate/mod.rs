@@ -1,9 +1,13 @@
-//! Where cases come from.
+//! Where cases come from: shuffles, the hard suite, searches, enumeration and a fuzzer's bytes.
 
 pub(crate) mod archive;
+pub(crate) mod bytes;
 pub(crate) mod climb;
 pub(crate) mod decks;
+#[cfg(feature = "cli")]
 pub(crate) mod enumerate;
-pub(crate) mod rare;
+mod rare;
+pub(crate) mod select;
 pub(crate) mod stream;
 pub(crate) mod suite;
+pub(crate) mod task;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::climb::{Goal, Probe, SAMPLE_BATCH, fresh_start};
+use super::climb::{Goal, Opening, Probe, SAMPLE_BATCH, fresh_start};
 use super::decks::mutated;
 use super::suite::Entry;
 use crate::model::{Case, Game};
@@ -11,6 +11,8 @@ use crate::model::{Case, Game};
 const SAMPLED_PER_CASE: usize = 128;
 const CLIMB_STEPS: u64 = 48;
 const KEPT_PER_CLIMB: usize = 16;
+/// The other climbs start from the suite, which they would never get far from.
+const FRESH_CLIMB_ONE_IN: u8 = 4;
 
 /// The most promising of many shuffles; or built and patterned decks, if the game cannot tell.
 pub(crate) fn filtered<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
@@ -29,9 +31,12 @@ pub(crate) fn filtered<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
 pub(crate) fn promising<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
     let (mut probe, mut cases) = (Probe::new(), Vec::new());
     while cases.len() < count {
-        let parent = rng.choice(suite).map(|entry| entry.case);
-        let parent = parent.map(|case| (case, rng.usize(..=case.cards().len() * 3 / 4)));
-        let Some(best) = probe.sample(rng, parent, 4 * SAMPLED_PER_CASE, 2) else {
+        // The last quarter is always redrawn, or the batch would repeat itself.
+        let opening = rng.choice(suite).map(|entry| Opening {
+            case: entry.case,
+            kept: rng.usize(..=entry.case.cards().len() * 3 / 4),
+        });
+        let Some(best) = probe.sample(rng, opening, 4 * SAMPLED_PER_CASE, 2) else {
             cases.extend(nearby(rng, suite, count / 2));
             cases.resize_with(count, || fresh_start(rng));
             break;
@@ -55,7 +60,7 @@ pub(crate) fn nearby<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -
 pub(crate) fn searched<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
     let (mut probe, mut cases) = (Probe::new(), Vec::new());
     while cases.len() < count {
-        let entry = rng.choice(suite).filter(|_| rng.u8(..4) > 0);
+        let entry = rng.choice(suite).filter(|_| rng.u8(..FRESH_CLIMB_ONE_IN) > 0);
         let start = entry.map_or_else(|| fresh_start(rng), |entry| entry.case);
         let goal = probe.measure(&start).and_then(|measures| {
             let any = || Some(Goal { key: rng.choice(&measures.values)?.0, lowest: false });
@@ -70,9 +75,11 @@ pub(crate) fn searched<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize)
             });
         }
         visited.sort_by(|one, other| other.0.total_cmp(&one.0));
-        cases.append(&mut probe.mishaps);
+        cases.extend(probe.crashes.drain(..).flat_map(|crash| crash.cases));
         cases.extend(visited.iter().take(KEPT_PER_CLIMB).map(|&(_, case)| case));
-        cases.extend(visited.is_empty().then_some(start));
+        if visited.is_empty() {
+            cases.push(start);
+        }
     }
     cases
 }

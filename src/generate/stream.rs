@@ -1,28 +1,13 @@
 //! The cases of a run, in numbered blocks. A block depends only on the seed and its number, so the
 //! number of threads or shards never changes what is played.
 
-use std::path::PathBuf;
+use fastrand::Rng;
 
-use crate::generate::climb::fresh_start;
-use crate::generate::decks::{odd_case, rng_for, shuffled};
-use crate::generate::rare::{filtered, nearby, promising, searched};
-use crate::generate::suite::{self, Entry};
-use crate::model::{Case, Game, Setting};
-use crate::report::Shard;
-
-pub(crate) const BLOCK: u64 = 256;
-pub(crate) const SAVED: &str = "saved";
-pub(crate) const UNIFORM: &str = "uniform";
-pub(crate) const RARE: &str = "rare";
-/// Marks a block whose outcomes are compared with the scout's, not the baseline's.
-pub(crate) const SCREENED: &str = "screened";
-
-pub(crate) struct Block<G> {
-    /// Where the cases come from, as reports name it.
-    pub source: &'static str,
-    pub cases: Vec<Case<G>>,
-    pub saved_as: Option<PathBuf>,
-}
+use super::climb::fresh_start;
+use super::decks::{odd_case, rng_for, shuffled};
+use super::rare::{filtered, nearby, promising, searched};
+use super::suite::{self, Entry};
+use crate::model::{Block, Case, Game, Shard, Source};
 
 /// Which cases a run draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +21,7 @@ pub(crate) enum Mix {
     Quick,
 }
 
-/// How a block of fresh cases is made.
+/// How a block of fresh cases is made. The functions of the same names say more.
 #[derive(Clone, Copy, PartialEq)]
 enum Draw {
     Shuffled,
@@ -72,16 +57,18 @@ pub(crate) struct Stream<G> {
     limit: u64,
     shard: Shard,
     suite: Vec<Entry<G>>,
-    /// The suite's, which are the first promising cases.
+    /// The suite's twins, which are the first promising cases.
     twins: Vec<Case<G>>,
 }
 
 impl<G: Game> Stream<G> {
     pub fn new(seed: u64, mix: Mix, limit: Option<u64>, shard: Shard) -> Self {
         let suite = if mix == Mix::Uniform { Vec::new() } else { suite::embedded() };
-        let twins =
-            suite.iter().filter(|_| mix == Mix::Quick).flat_map(|entry| G::twins(&entry.case));
-        let twins = twins.filter(Case::is_standard).collect();
+        let mut twins = Vec::new();
+        if mix == Mix::Quick {
+            twins.extend(suite.iter().flat_map(|entry| G::twins(&entry.case)));
+            twins.retain(Case::is_standard);
+        }
         Self { seed, mix, limit: limit.unwrap_or(u64::MAX), shard, suite, twins }
     }
 
@@ -96,106 +83,78 @@ impl<G: Game> Stream<G> {
         format!("{decks} decks, suite {}, twindeck {}", &suite[..6], env!("CARGO_PKG_VERSION"))
     }
 
-    /// The most cases in this shard's `nth` block, if it has one.
-    pub fn size_of(&self, nth: u64) -> Option<usize> {
-        let (number, hard) = (self.shard.pick(nth), self.suite.len() as u64);
-        let start = self.past_suite(number).map_or(number * BLOCK, |fresh| hard + fresh * BLOCK);
-        Some(self.limit.checked_sub(start).filter(|&left| left > 0)?.min(BLOCK) as usize)
+    /// The number of cases in the hard suite, if the stream starts with one.
+    pub fn suite_size(&self) -> Option<u64> {
+        (!self.suite.is_empty()).then_some(self.suite.len() as u64)
     }
 
-    fn past_suite(&self, number: u64) -> Option<u64> {
-        number.checked_sub((self.suite.len() as u64).div_ceil(BLOCK))
+    /// The number of blocks that the suite fills.
+    pub fn suite_blocks(&self) -> u64 {
+        self.suite.len().div_ceil(Block::<G>::SIZE) as u64
     }
 
-    /// This shard's `nth` block.
+    /// This shard's `nth` block, unless the limit comes before it.
     pub fn block(&self, nth: u64) -> Option<Block<G>> {
-        let (number, size) = (self.shard.pick(nth), self.size_of(nth)?);
-        let Some(fresh) = self.past_suite(number) else {
-            let entries = self.suite[(number * BLOCK) as usize..].iter().take(size);
-            let cases = entries.map(|entry| entry.case).collect();
-            return Some(Block { source: "hard suite", cases, saved_as: None });
+        let size = Block::<G>::SIZE as u64;
+        let number = self.shard.pick(nth);
+        let fresh_number = number.checked_sub(self.suite_blocks());
+        let cases_before = match fresh_number {
+            None => number * size,
+            Some(fresh) => self.suite.len() as u64 + fresh * size,
         };
-        let (source, mut cases) = self.draw(fresh);
-        cases.truncate(size);
-        Some(Block { source, cases, saved_as: None })
+        if cases_before >= self.limit {
+            return None;
+        }
+        let mut block = match fresh_number {
+            None => {
+                let entries = self.suite[cases_before as usize..].iter().take(size as usize);
+                Block::new(Source::HardSuite, entries.map(|entry| entry.case).collect())
+            }
+            Some(fresh) => self.draw(fresh),
+        };
+        block.cases.truncate(size.min(self.limit - cases_before) as usize);
+        Some(block)
     }
 
     /// The `nth` block after the suite, and perhaps a few cases more.
-    fn draw(&self, nth: u64) -> (&'static str, Vec<Case<G>>) {
-        let (rng, size, turns) = (&mut rng_for(self.seed, nth), BLOCK as usize, self.mix.turns());
-        let (lap, turn) = (nth as usize / turns.len(), nth as usize % turns.len());
-        match turns[turn] {
-            Draw::Shuffled => (UNIFORM, (0..size).map(|_| shuffled(rng)).collect()),
-            Draw::Odd => {
-                let full = G::STANDARD_DECK.len();
-                let case = |nth: usize| {
-                    let length = if nth.is_multiple_of(4) { full } else { rng.usize(1..=full) };
-                    odd_case(rng, length, None)
-                };
-                ("odd or small", (0..size).map(case).collect())
-            }
-            Draw::Filtered => (RARE, filtered(rng, size)),
-            Draw::Searched => (RARE, searched(rng, &self.suite, size)),
-            Draw::Nearby => (RARE, nearby(rng, &self.suite, size)),
-            Draw::Built => (RARE, (0..size).map(|_| fresh_start(rng)).collect()),
+    fn draw(&self, nth: u64) -> Block<G> {
+        let rng = &mut rng_for(self.seed, nth);
+        let size = Block::<G>::SIZE;
+        let turns = self.mix.turns();
+        let (source, cases) = match turns[nth as usize % turns.len()] {
+            Draw::Shuffled => (Source::Uniform, (0..size).map(|_| shuffled(rng)).collect()),
+            Draw::Odd => (Source::OddOrSmall, odd(rng, size)),
+            Draw::Filtered => (Source::Rare, filtered(rng, size)),
+            Draw::Searched => (Source::Rare, searched(rng, &self.suite, size)),
+            Draw::Nearby => (Source::Rare, nearby(rng, &self.suite, size)),
+            Draw::Built => (Source::Rare, (0..size).map(|_| fresh_start(rng)).collect()),
             Draw::Promising => {
-                let among =
-                    |turns: &[Draw]| turns.iter().filter(|&&draw| draw == Draw::Promising).count();
-                let earlier = lap * among(turns) + among(&turns[..turn]);
-                let mut cases = self.twins.chunks(size).nth(earlier).unwrap_or_default().to_vec();
+                let unused_twins = self.twins.chunks(size).nth(self.promising_blocks_before(nth));
+                let mut cases = unused_twins.unwrap_or_default().to_vec();
                 cases.extend(promising(rng, &self.suite, size - cases.len()));
-                (RARE, cases)
+                (Source::Rare, cases)
             }
-        }
-    }
-}
-
-/// Which variants of a game's rules a run plays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Rules {
-    /// Each case as it comes.
-    AsGiven,
-    /// Only the variant with this index.
-    Only(u8),
-    /// Each case as it comes, which is the one counted, and then under every other variant.
-    All,
-}
-
-fn rules<G: Game>() -> impl Iterator<Item = (usize, &'static Setting)> {
-    G::SETTINGS.iter().enumerate().filter(|(_, setting)| setting.is_rule())
-}
-
-impl Rules {
-    /// The case that is counted.
-    pub fn first<G: Game>(self, case: Case<G>) -> Case<G> {
-        match self {
-            Self::Only(variant) => {
-                rules::<G>().fold(case, |case, (index, _)| case.with_setting(index, variant))
-            }
-            _ => case,
-        }
-    }
-
-    pub fn apply<G: Game>(self, case: Case<G>) -> impl Iterator<Item = Case<G>> {
-        let first = self.first(case);
-        let others =
-            rules::<G>().filter(move |_| self == Self::All).flat_map(move |(index, setting)| {
-                setting.legal.clone().map(move |variant| case.with_setting(index, variant))
-            });
-        std::iter::once(first).chain(others.filter(move |other| *other != first))
-    }
-
-    /// Such as `give-up exact and stall`; empty for a game with no choice of rules.
-    pub fn describe<G: Game>(self) -> String {
-        let describe = |setting: &Setting| match self {
-            Self::AsGiven => None,
-            Self::Only(variant) => {
-                Some(format!("{} {}", setting.name, setting.variants.get(usize::from(variant))?))
-            }
-            Self::All => setting
-                .is_rule()
-                .then(|| format!("{} {}", setting.name, setting.variants.join(" and "))),
         };
-        G::SETTINGS.iter().filter_map(describe).collect::<Vec<_>>().join(", ")
+        Block::new(source, cases)
     }
+
+    fn promising_blocks_before(&self, nth: u64) -> usize {
+        let turns = self.mix.turns();
+        let among = |turns: &[Draw]| turns.iter().filter(|&&draw| draw == Draw::Promising).count();
+        let (laps, turn) = (nth as usize / turns.len(), nth as usize % turns.len());
+        laps * among(turns) + among(&turns[..turn])
+    }
+}
+
+/// Decks of few values and of any length.
+fn odd<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
+    /// Chance would seldom give the full length, which is the one that a judge's format carries.
+    const FULL_LENGTH_ONE_IN: usize = 4;
+    let full = G::STANDARD_DECK.len();
+    let mut cases = Vec::new();
+    for nth in 0..count {
+        let length = if nth % FULL_LENGTH_ONE_IN == 0 { full } else { rng.usize(1..=full) };
+        cases.push(odd_case(rng, length, None));
+    }
+    cases
 }

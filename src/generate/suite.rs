@@ -1,50 +1,52 @@
 //! Labelled decks, one to a line: the form of both the hard suite and a hunt's archive.
 
-use std::cmp::Reverse;
 use std::fmt;
 
-use rustc_hash::FxHashSet;
-
-use super::archive::{Archive, CELL_BITS, Holder};
-use super::climb::{Goal, Probe};
-use crate::model::measure::{Key, bucket};
+use super::archive::Holder;
+use super::climb::Goal;
+use crate::model::measure::Key;
 use crate::model::{Case, Game, Measures};
 
-pub(crate) const MAX_DECKS: usize = 2000;
-const LOWEST: &str = "lowest";
+/// The reasons for keeping a deck: it holds a measure's record, or a value between the records.
+pub(super) const HIGHEST: &str = "highest";
+pub(super) const LOWEST: &str = "lowest";
+pub(super) const SPREAD: &str = "spread";
 
 /// A line such as `highest | draw: 756 deals in the cycle | piles=7 cards=...`.
+#[derive(Clone)]
 pub(crate) struct Entry<G> {
-    /// `highest`, `lowest` or `spread`.
+    /// One of the reasons above, in a suite that a hunt wrote.
     pub reason: String,
     pub label: String,
     pub case: Case<G>,
 }
 
 impl<G: Game> Entry<G> {
-    fn new(reason: &str, key: Key, (value, case): Holder<G>) -> Self {
-        Self { reason: reason.to_owned(), label: key.describe(value), case }
+    pub(super) fn new(reason: &str, key: Key, holder: Holder<G>) -> Self {
+        Self { reason: reason.to_owned(), label: key.describe(holder.value), case: holder.case }
     }
 
     /// The measure that the label names, if the case's `measures` bear the label out.
     pub fn goal(&self, measures: &Measures) -> Option<Goal> {
-        let is_named = |(key, value): &&(Key, u64)| {
-            self.label.ends_with(key.name.rsplit('#').next().unwrap_or_default())
-                && key.describe(*value) == self.label
-        };
-        Some(Goal { key: measures.values.iter().find(is_named)?.0, lowest: self.reason == LOWEST })
+        for &(key, value) in &measures.values {
+            // The first test is only to save spelling out a hundred labels.
+            let ending = key.name.rsplit('#').next().unwrap_or_default();
+            if self.label.ends_with(ending) && key.describe(value) == self.label {
+                return Some(Goal { key, lowest: self.reason == LOWEST });
+            }
+        }
+        None
     }
 
-    pub fn parse(line: &str) -> Result<Self, String> {
+    fn parse(line: &str) -> Result<Self, String> {
         let [reason, label, case] = line.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
             return Err("expected a reason, a label and a case, with `|` between them".to_owned());
         };
-        match case.parse::<Case<G>>().map_err(|cause| cause.to_string())? {
-            case if case.is_standard() => {
-                Ok(Self { reason: reason.to_owned(), label: label.to_owned(), case })
-            }
-            _ => Err("not a standard deck".to_owned()),
+        let case = case.parse::<Case<G>>().map_err(|cause| cause.to_string())?;
+        if !case.is_standard() {
+            return Err("not a standard deck".to_owned());
         }
+        Ok(Self { reason: reason.to_owned(), label: label.to_owned(), case })
     }
 }
 
@@ -56,11 +58,13 @@ impl<G: Game> fmt::Display for Entry<G> {
 
 /// Reads entries, passing over blank lines and `#` comments.
 pub(crate) fn parse<G: Game>(text: &str) -> Result<Vec<Entry<G>>, String> {
-    let lines =
-        text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#'));
-    lines
-        .map(|(line, number)| Entry::parse(line).map_err(|cause| format!("line {number}: {cause}")))
-        .collect()
+    let mut entries = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        if !line.trim().is_empty() && !line.starts_with('#') {
+            entries.push(Entry::parse(line).map_err(|cause| format!("line {number}: {cause}"))?);
+        }
+    }
+    Ok(entries)
 }
 
 pub(crate) fn to_text<G: Game>(entries: &[Entry<G>]) -> String {
@@ -72,79 +76,25 @@ pub(crate) fn embedded<G: Game>() -> Vec<Entry<G>> {
     parse(G::HARD_SUITE).unwrap_or_else(|cause| panic!("the HARD_SUITE of {}, {cause}", G::NAME))
 }
 
-/// Measures the decks afresh, so that an archive outlives any change to the measures.
-pub(crate) fn restore<G: Game>(archive: &mut Archive<G>, entries: &[Entry<G>]) {
-    let mut probe = Probe::new();
-    for entry in entries {
-        probe.measure(&entry.case).inspect(|measures| archive.offer(&entry.case, measures, None));
-    }
-}
-
-/// Every deck of the archive, once.
-pub(crate) fn everything<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
-    let mut seen = FxHashSet::default();
-    let columns = archive.columns();
-    let records = columns.iter().flat_map(|&(key, column)| {
-        [("highest", key, column.highest()), (LOWEST, key, column.lowest)]
-    });
-    let spread = columns.iter().flat_map(|&(key, column)| {
-        column.cells.values().map(move |&holder| ("spread", key, holder))
-    });
-    let unseen = records.chain(spread).filter(|(.., (_, case))| seen.insert(*case));
-    unseen.map(|(reason, key, holder)| Entry::new(reason, key, holder)).collect()
-}
-
-/// At most [`MAX_DECKS`]: both records of every measure, then ever finer steps between them. A
-/// step that a chosen deck already falls in is passed over, so the room goes to rare values.
-pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
-    let columns = archive.columns();
-    let mut wanted = Vec::new();
-    for (reason, lowest) in [("highest", false), (LOWEST, true)] {
-        let record = |&(key, column): &(Key, &super::archive::Column<G>)| {
-            (reason, key, u64::BITS, if lowest { column.lowest } else { column.highest() })
-        };
-        wanted.extend(columns.iter().map(record));
-    }
-    let mut spread = Vec::new();
-    for &(key, column) in &columns {
-        for bits in 1..=CELL_BITS {
-            // Headline measures get their fine steps as early as the others get coarse ones.
-            let turn = bits.saturating_sub(if key.is_headline::<G>() { 3 } else { 0 });
-            let from_the_top = column.cells.values().rev().enumerate();
-            spread.extend(from_the_top.map(|(rank, &holder)| {
-                ((turn, rank, Reverse(bits)), ("spread", key, bits, holder))
-            }));
-        }
-    }
-    spread.sort_by_key(|&(order, _)| order);
-    wanted.extend(spread.into_iter().map(|(_, want)| want));
-
-    let (mut probe, mut covered, mut suite) = (Probe::new(), FxHashSet::default(), Vec::new());
-    for (reason, key, bits, (value, case)) in wanted {
-        if suite.len() < MAX_DECKS && !covered.contains(&(key, bits, bucket(value, bits))) {
-            for &(key, value) in
-                probe.measure(&case).into_iter().flat_map(|measures| &measures.values)
-            {
-                covered.extend(
-                    (1..=CELL_BITS).chain([u64::BITS]).map(|bits| (key, bits, bucket(value, bits))),
-                );
-            }
-            suite.push(Entry::new(reason, key, (value, case)));
-        }
-    }
-    suite
+/// The cases of [`Game::HARD_SUITE`]: rare games, in an order in which any first few are varied.
+///
+/// # Panics
+/// If the game's `HARD_SUITE` is not as [`hunt`](crate::hunt) writes it.
+pub fn hard_suite<G: Game>() -> Vec<Case<G>> {
+    embedded().into_iter().map(|entry| entry.case).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::games::{HitOrMiss, TenTwentyThirty};
-    use crate::isolate::record::play_out;
+    use crate::generate::climb::Probe;
+    use crate::isolate::play_out;
     use crate::model::Engine;
 
     fn check_labels<G: Game>() {
         let suite = embedded::<G>();
-        assert!((1000..=MAX_DECKS).contains(&suite.len()));
+        assert!((1000..=crate::generate::select::MAX_DECKS).contains(&suite.len()));
         let (mut probe, mut measures) = (Probe::new(), Measures::default());
         for entry in suite {
             let (outcome, states) = play_out(&G::oracle(), &entry.case).unwrap();

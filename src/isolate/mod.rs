@@ -1,4 +1,15 @@
 //! Plays one engine and survives its panic, hang, abort or signal.
 
-pub(crate) mod guard;
-pub(crate) mod record;
+mod death;
+mod guard;
+mod interrupt;
+mod record;
+mod watch;
+
+pub(crate) use death::{Death, exit_now, install_death_handlers, is_dying};
+pub(crate) use guard::{NoOutcome, cut_short, install_panic_hook, protect};
+#[cfg(feature = "cli")]
+pub(crate) use interrupt::interrupt_on_signals;
+pub(crate) use interrupt::interrupted;
+pub(crate) use record::{play_out, record};
+pub(crate) use watch::{Role, Watch, lock};

@@ -1,14 +1,18 @@
 //! Splits an input into tokens, in bounded memory, however it was pasted or saved.
 
+use std::char::REPLACEMENT_CHARACTER;
 use std::io::{self, Read};
+
+use arrayvec::ArrayString;
 
 use super::plain;
 use super::source::Source;
 use crate::text::printable;
 
+// Real inputs stay far below these limits, and endless junk is refused when it reaches one.
 const MAX_TOKEN_BYTES: usize = 32;
 const MAX_GAP_BYTES: usize = 1 << 20;
-const MAX_TITLE_BYTES: usize = 200;
+const MAX_TITLE_CHARACTERS: usize = 200;
 const MAX_TITLES: usize = 5;
 /// A line with more numbers than this is data with a typing mistake, not a title.
 const MAX_TITLE_NUMBERS: usize = 3;
@@ -40,26 +44,40 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(stream: impl Read + 'a, strict: bool) -> io::Result<Self> {
-        let source = Source::new(stream, !strict)?;
-        Ok(Self { source, strict, line: 1, previous: '\n', token_line: 0, values: [0; 512] })
+    pub fn new(text: impl Read + 'a, strict: bool) -> Self {
+        let source = Source::new(text);
+        Self { source, strict, line: 1, previous: '\n', token_line: 0, values: [0; 512] }
+    }
+
+    /// The character `offset` bytes ahead, and the bytes that it takes. A lone NUL before it is
+    /// skipped: saved without a byte-order mark, UTF-16 has one beside every digit and space. Two
+    /// in a row are not, since they come with characters that would be misread.
+    fn peek(&mut self, offset: usize) -> io::Result<Option<(char, usize)>> {
+        let first = self.source.peek(offset)?;
+        if self.strict || first != Some(('\0', 1)) {
+            return Ok(first);
+        }
+        Ok(self.source.peek(offset + 1)?.map(|(character, bytes)| (character, bytes + 1)))
     }
 
     /// Skips lines such as "Sample Input" above the data, and gives a note for each.
     pub fn skip_titles(&mut self) -> Result<Vec<String>, Cause> {
         let mut notes = Vec::new();
-        while !self.strict && notes.len() < MAX_TITLES && self.skip_gap()? {
-            let (mut text, mut length) = (String::new(), 0);
-            while let Some((character, bytes)) = self.source.peek(length)? {
+        // A title may start with bytes that are not UTF-8, so here they are not yet spaces.
+        let is_blank = |character| is_separator(character) && character != REPLACEMENT_CHARACTER;
+        while !self.strict && notes.len() < MAX_TITLES && self.skip_gap(is_blank)? {
+            let mut text = String::new();
+            let mut length = 0;
+            while let Some((character, bytes)) = self.peek(length)? {
                 if matches!(character, '\n' | '\r') {
                     break;
-                } else if length > MAX_TITLE_BYTES {
+                } else if text.chars().count() > MAX_TITLE_CHARACTERS {
                     return Ok(notes);
                 }
                 text.push(character);
                 length += bytes;
             }
-            if !is_title(&text) {
+            if !is_title(&text, &self.source.ready()[..length]) {
                 break;
             }
             let title = printable(text.trim_end().as_bytes());
@@ -70,11 +88,11 @@ impl<'a> Lexer<'a> {
         Ok(notes)
     }
 
-    /// Moves to the start of the next token; false at the end of the input.
-    fn skip_gap(&mut self) -> Result<bool, Cause> {
+    /// Moves past blank characters; false at the end of the input.
+    fn skip_gap(&mut self, is_blank: fn(char) -> bool) -> Result<bool, Cause> {
         let mut gap = 0;
-        while let Some((character, bytes)) = self.source.peek(0)? {
-            if !is_separator(character) {
+        while let Some((character, bytes)) = self.peek(0)? {
+            if !is_blank(character) {
                 return Ok(true);
             }
             self.source.advance(bytes);
@@ -87,8 +105,9 @@ impl<'a> Lexer<'a> {
             } else if gap > MAX_GAP_BYTES {
                 return Err(Cause("more than 1 MiB of blank space follows".to_owned()));
             }
-            self.line +=
-                u64::from(character == '\r' || (character == '\n' && self.previous != '\r'));
+            if character == '\r' || (character == '\n' && self.previous != '\r') {
+                self.line += 1;
+            }
             self.previous = character;
         }
         if self.strict && self.previous != '\n' {
@@ -98,12 +117,13 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn token(&mut self) -> Result<Option<Token>, Cause> {
-        if !self.skip_gap()? {
+        if !self.skip_gap(is_separator)? {
             return Ok(None);
         }
-        let (mut word, mut length) = (arrayvec::ArrayString::<{ 3 * MAX_TOKEN_BYTES }>::new(), 0);
-        while let Some((character, bytes)) = self.source.peek(length)? {
-            if is_separator(character) || length > MAX_TOKEN_BYTES {
+        let mut word = ArrayString::<{ 2 * MAX_TOKEN_BYTES }>::new();
+        let mut length = 0;
+        while let Some((character, bytes)) = self.peek(length)? {
+            if is_separator(character) || word.len() > MAX_TOKEN_BYTES {
                 break;
             }
             word.push(character);
@@ -115,8 +135,9 @@ impl<'a> Lexer<'a> {
         let refuse =
             |cause: &str| Err(Cause(format!("\"{}\" {cause}", printable(word.as_bytes()))));
         match read_word(&word) {
-            _ if length > MAX_TOKEN_BYTES => refuse("starts a word of more than 32 bytes"),
+            _ if word.len() > MAX_TOKEN_BYTES => refuse("starts a word of more than 32 bytes"),
             None if word.bytes().all(|byte| byte.is_ascii_digit()) => refuse("is too large"),
+            None if word.contains('\0') => refuse("holds NULs: save the file as UTF-8"),
             None => refuse("is neither a whole number nor A, J, Q or K"),
             Some(token)
                 if self.strict && !matches!(token, Token::Number(n) if *word == n.to_string()) =>
@@ -149,13 +170,17 @@ impl<'a> Lexer<'a> {
             }
             lines += 1;
         }
-        let accepted = accept(Some(&self.values[..count]).filter(|_| count == wanted)?)?;
+        if count != wanted {
+            return None;
+        }
+        let accepted = accept(&self.values[..count])?;
         let through_last_digit = ready[..length].trim_ascii_end().len();
         self.source.advance(through_last_digit);
         self.line += lines - 1;
         self.mark(1);
         self.source.advance(length - through_last_digit);
-        (self.line, self.previous) = (self.line + 1, '\n');
+        self.line += 1;
+        self.previous = '\n';
         Some(accepted)
     }
 
@@ -171,7 +196,9 @@ impl<'a> Lexer<'a> {
 
 fn is_separator(character: char) -> bool {
     // Ctrl-Z, the byte-order mark and the zero-width space are invisible to whoever saved them.
+    // A byte that is not UTF-8 is most often a code page's non-breaking space.
     character.is_whitespace()
+        || character == REPLACEMENT_CHARACTER
         || matches!(
             character,
             ',' | ';' | '"' | '`' | '，' | '；' | '\x1a' | '\u{feff}' | '\u{200b}'
@@ -184,25 +211,41 @@ fn read_word(word: &str) -> Option<Token> {
         "J" | "j" => Some(Token::Face(11)),
         "Q" | "q" => Some(Token::Face(12)),
         "K" | "k" => Some(Token::Face(13)),
-        _ => word
-            .chars()
-            .try_fold(0u64, |number, character| {
-                let full_width =
-                    ('０'..='９').contains(&character).then(|| character as u32 - '０' as u32);
-                number.checked_mul(10)?.checked_add(character.to_digit(10).or(full_width)?.into())
-            })
-            .map(Token::Number),
+        _ => read_number(word).map(Token::Number),
     }
 }
 
-/// A title has a real word and few numbers, or is a rule such as `-----`.
-fn is_title(line: &str) -> bool {
-    let words = || line.split(is_separator);
-    let is_real = |word: &str| {
-        word.chars().filter(|c| c.is_alphabetic()).map(char::len_utf8).sum::<usize>() > 1
-    };
-    let numbers = words().filter(|word| !word.is_empty() && read_word(word).is_some()).count();
-    line.trim() == "10-20-30"
-        || (words().any(is_real) && numbers <= MAX_TITLE_NUMBERS)
-        || line.chars().all(|c| c.is_ascii_punctuation() || c == ' ')
+fn read_number(word: &str) -> Option<u64> {
+    let mut number: u64 = 0;
+    for character in word.chars() {
+        let digit = match character {
+            '０'..='９' => character as u32 - '０' as u32,
+            _ => character.to_digit(10)?,
+        };
+        number = number.checked_mul(10)?.checked_add(digit.into())?;
+    }
+    Some(number)
+}
+
+/// A title has a real word and few numbers, or is a rule such as `-----`. `bytes` are the line's.
+fn is_title(line: &str, bytes: &[u8]) -> bool {
+    let words = || line.split(is_separator).filter(|word| !word.is_empty());
+    // One letter may be a card, unless it is outside ASCII.
+    let is_real = |word: &str| word.replace(|c: char| !c.is_alphabetic(), "").len() > 1;
+    // Blank space that is not UTF-8 repeats one byte, and a word does not.
+    let has_undecodable_word = line.contains(REPLACEMENT_CHARACTER)
+        && bytes.windows(2).any(|pair| pair[0] != pair[1] && pair.iter().all(|b| !b.is_ascii()));
+    let has_word = words().any(is_real) || has_undecodable_word;
+    let numbers = words().filter(|word| read_word(word).is_some()).count();
+    let is_rule =
+        line.chars().all(|c| c.is_ascii_punctuation() || matches!(c, ' ' | REPLACEMENT_CHARACTER));
+    line.trim() == "10-20-30" || (has_word && numbers <= MAX_TITLE_NUMBERS) || is_rule
+}
+
+/// Whether text starts as a judge input of any game does, be it damaged further on or not.
+pub(crate) fn starts_with_numbers(text: impl Read) -> bool {
+    /// Well short of a deck, and far more than a fuzzer's bytes spell by chance.
+    const TELLING_TOKENS: usize = 20;
+    let mut lexer = Lexer::new(text, false);
+    lexer.skip_titles().is_ok() && (0..TELLING_TOKENS).all(|_| matches!(lexer.token(), Ok(Some(_))))
 }

@@ -1,120 +1,115 @@
-//! The online judges' input and output formats.
+//! The online judges' input and output formats, for the built-in games.
+//!
+//! ```
+//! use twindeck::games::{TenTwentyThirty, ten_twenty_thirty::Naive};
+//! use twindeck::{Engine, judge};
+//!
+//! let cases = judge::sample::<TenTwentyThirty>();
+//! let input = judge::write_input(&cases)?;
+//! assert_eq!(judge::read_input(input.as_bytes())?, cases);
+//!
+//! let answers = judge::write_answers::<TenTwentyThirty>(&Naive.play_batch(&cases));
+//! assert_eq!(answers, "Win : 66\nLoss: 82\nDraw: 73\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod lexer;
 mod plain;
 mod reader;
 mod source;
+mod writer;
 
-pub(crate) use reader::{InputError, Reader};
+use std::io::Read;
 
-use crate::compare::engines::Engines;
-use crate::isolate::record::outcome_of;
-use crate::model::{Case, Engine, Game};
+pub(crate) use lexer::starts_with_numbers;
+pub use reader::InputError;
+pub(crate) use reader::Reader;
+pub(crate) use sealed::Sealed;
+pub(crate) use writer::*;
+
+use crate::compare::Engines;
+use crate::model::{Case, Engine, Game, IllegalCase, JudgeFormat};
 use crate::simd::Simd;
+use crate::text::decoded;
+
+mod sealed {
+    /// Keeps other crates from implementing [`Judged`](super::Judged), so that it can grow.
+    pub trait Sealed {}
+}
 
 /// A built-in game: one that a judge set, and that the command line knows.
-pub trait Judged: Game {
+pub trait Judged: Game + Sealed {
     /// The judge's name for the problem.
+    #[doc(hidden)]
     const ALIAS: &'static str;
     /// How the names of the game's fuzz targets begin.
+    #[doc(hidden)]
     const FUZZ_PREFIX: &'static str;
     /// The judge's sample input.
+    #[doc(hidden)]
     const SAMPLE: &'static str;
-    /// Whether the number of cases comes first. If not, a `0` comes last.
-    const COUNTED: bool;
-    /// How many of the settings are written before each deck.
-    const WRITTEN_SETTINGS: usize;
 
     /// The fast engine at one level, if this CPU has it.
+    #[doc(hidden)]
     fn fast(level: Simd) -> Option<impl Engine<Self>>;
 
-    /// Appends the answer line of case `number`, counted from 1.
-    fn write_answer(out: &mut Vec<u8>, number: u64, outcome: &Self::Outcome);
-
     /// Lays a game out for a person, from all that the oracle showed.
+    #[doc(hidden)]
     fn trace(case: &Case<Self>, outcome: &Self::Outcome, states: &[Self::State]) -> String;
 
     /// How many of the scout's states belong to the game, if it plays on past the end.
+    #[doc(hidden)]
     fn states_played(_outcome: &Self::Outcome) -> usize {
         usize::MAX
     }
 
     /// Something besides the outcome that a census counts, if it happened in this game.
+    #[doc(hidden)]
     fn census_event(_states: &[Self::State]) -> Option<&'static str> {
         None
     }
 }
 
-/// The naive engine, then the fast one at each of these levels that the CPU has.
-pub(crate) fn engines<G: Judged>(levels: &[Simd]) -> Engines<G> {
-    let mut engines = Engines(vec![Box::new(G::oracle())]);
-    levels
-        .iter()
-        .filter_map(|&level| G::fast(level))
-        .for_each(|fast| engines.0.push(Box::new(fast)));
-    engines
+/// Every case of a judge input, read as forgivingly as `twindeck solve` reads it.
+///
+/// # Errors
+/// If the input cannot be read, or is not this game's.
+pub fn read_input<G: Judged>(input: impl Read) -> Result<Vec<Case<G>>, InputError> {
+    Reader::new(decoded(input), false)?.collect()
 }
 
-/// What comes before and after `count` cases in an input.
-pub(crate) fn frame<G: Judged>(count: u64) -> (String, &'static str) {
-    if G::COUNTED { (format!("{count}\n"), "") } else { (String::new(), "0\n") }
-}
-
-/// Appends a full-size case as one line.
-pub(crate) fn write_case<G: Judged>(out: &mut Vec<u8>, case: &Case<G>) {
-    write_small_numbers(out, case.settings()[..G::WRITTEN_SETTINGS].iter().chain(case.cards()));
-}
-
-/// Appends a line of numbers below 100.
-pub(crate) fn write_small_numbers<'a>(
-    out: &mut Vec<u8>,
-    numbers: impl IntoIterator<Item = &'a u8>,
-) {
-    let (mut line, mut end) = ([0; 256], 0);
-    for &number in numbers {
-        // A one-digit number overwrites its own zero: a branch here would be mispredicted.
-        line[end] = b'0' + number / 10;
-        end += usize::from(number >= 10);
-        line[end] = b'0' + number % 10;
-        line[end + 1] = b' ';
-        end += 2;
+/// A whole judge input, a case to a line. The format does not carry a case's rule.
+///
+/// # Errors
+/// If a case is a small game, which the format cannot hold.
+pub fn write_input<G: Judged>(cases: &[Case<G>]) -> Result<String, IllegalCase> {
+    if let Some(case) = cases.iter().find(|case| !case.is_full_size()) {
+        return Err(IllegalCase(format!("a judge's input cannot hold the small game {case}")));
     }
-    out.extend_from_slice(&line[..end.saturating_sub(1)]);
-    out.push(b'\n');
+    Ok(String::from_utf8_lossy(&input(cases)).into_owned())
 }
 
-/// A whole input file.
-pub(crate) fn input<G: Judged>(cases: &[Case<G>]) -> Vec<u8> {
-    let (head, tail) = frame::<G>(cases.len() as u64);
-    let mut out = head.into_bytes();
-    cases.iter().for_each(|case| write_case(&mut out, case));
-    out.extend_from_slice(tail.as_bytes());
-    out
-}
-
-/// The answer lines for cases numbered from `first`.
-pub(crate) fn answers<G: Judged>(first: u64, outcomes: &[G::Outcome]) -> Vec<u8> {
-    let mut out = Vec::with_capacity(outcomes.len() * 32);
-    (first..)
-        .zip(outcomes)
-        .for_each(|(number, outcome)| G::write_answer(&mut out, number, outcome));
-    out
-}
-
-/// The input and the oracle's answers, if the format can hold the cases.
-pub(crate) fn files<G: Judged>(cases: &[Case<G>]) -> Option<[Vec<u8>; 2]> {
-    let answer =
-        |case: &Case<G>| case.is_full_size().then(|| outcome_of(&G::oracle(), case).ok())?;
-    let outcomes: Vec<_> = cases.iter().map(answer).collect::<Option<_>>()?;
-    Some([input(cases), answers::<G>(1, &outcomes)])
-}
-
-/// Every case of an input held in memory.
-pub(crate) fn parse<G: Judged>(input: &[u8], strict: bool) -> Result<Vec<Case<G>>, InputError> {
-    Reader::new(input, strict)?.collect()
+/// The judge's output for these outcomes, a line each.
+pub fn write_answers<G: Judged>(outcomes: &[G::Outcome]) -> String {
+    String::from_utf8_lossy(&answers::<G>(1, outcomes)).into_owned()
 }
 
 /// The cases of the judge's sample.
-pub(crate) fn sample<G: Judged>() -> Vec<Case<G>> {
-    parse(G::SAMPLE.as_bytes(), true).expect("the sample is valid")
+pub fn sample<G: Judged>() -> Vec<Case<G>> {
+    read_input(G::SAMPLE.as_bytes()).expect("the sample is valid")
+}
+
+/// The naive engine against the fast one, at each of these levels that the CPU has.
+pub(crate) fn engines<G: Judged>(levels: &[Simd]) -> Engines<G> {
+    let mut engines = Engines { baseline: Box::new(G::oracle()), checked: Vec::new() };
+    for fast in levels.iter().filter_map(|&level| G::fast(level)) {
+        engines.checked.push(Box::new(fast));
+    }
+    engines
+}
+
+/// Code that takes any game looks at [`Game::JUDGE_FORMAT`] before it reads or writes.
+#[inline(always)]
+fn format<G: Game>() -> JudgeFormat<G> {
+    G::JUDGE_FORMAT.expect("the game has a judge's format")
 }

@@ -3,16 +3,17 @@
 use std::io::Read;
 use std::marker::PhantomData;
 
-use super::Judged;
+use super::format;
 use super::lexer::{Cause, Lexer, Token};
-use crate::model::Case;
 use crate::model::case::standard_settings;
+use crate::model::{Case, Game};
 use crate::text::counted;
 
-/// The line, the case and the cause, then the line itself and any hints.
+/// Why a judge input cannot be read: the line, the case and the cause, then the line itself and
+/// any hints.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct InputError(String);
+pub struct InputError(String);
 
 /// The cases of a judge input. It ends after the first error.
 pub(crate) struct Reader<'a, G> {
@@ -33,12 +34,11 @@ pub(crate) struct Reader<'a, G> {
     game: PhantomData<G>,
 }
 
-impl<'a, G: Judged> Reader<'a, G> {
+impl<'a, G: Game> Reader<'a, G> {
     /// With `strict`, only standard decks in the judge's own layout are taken.
-    pub fn new(stream: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
-        let lexer = Lexer::new(stream, strict).map_err(|error| InputError(Cause::from(error).0))?;
+    pub fn new(text: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
         let mut reader = Self {
-            lexer,
+            lexer: Lexer::new(text, strict),
             strict,
             notes: Vec::new(),
             announced: None,
@@ -71,7 +71,7 @@ impl<'a, G: Judged> Reader<'a, G> {
 
     fn read_head(&mut self) -> Result<(), Cause> {
         self.notes = self.lexer.skip_titles()?;
-        if G::COUNTED {
+        if format::<G>().is_counted {
             match self.lexer.token()? {
                 Some(Token::Number(count)) => self.announced = Some(count),
                 Some(Token::Face(_)) => {
@@ -89,7 +89,7 @@ impl<'a, G: Judged> Reader<'a, G> {
             return self
                 .expect_end(format!("the case count says {announced}, but more data follows"));
         }
-        let wanted = G::WRITTEN_SETTINGS + G::STANDARD_DECK.len();
+        let wanted = format::<G>().written_settings + G::STANDARD_DECK.len();
         let case = match self.lexer.plain_lines(wanted, assemble) {
             Some(case) => case,
             None => match self.read_tokens(wanted)? {
@@ -119,20 +119,20 @@ impl<'a, G: Judged> Reader<'a, G> {
             let previous_line = self.lexer.token_line;
             let token = self.lexer.token()?;
             let same_line = token.is_some() && self.lexer.token_line == previous_line;
-            if self.complete == 0 && values.len() + usize::from(G::COUNTED) == 1 {
+            if self.complete == 0 && values.len() + usize::from(format::<G>().is_counted) == 1 {
                 self.first_token_alone = !same_line;
             } else if self.complete > 0 && values.is_empty() && same_line {
                 self.first_mid_line.get_or_insert((self.complete, previous_line));
                 self.mid_line_decks += u64::from(token != Some(Token::Number(0)));
             }
-            let setting = G::SETTINGS[..G::WRITTEN_SETTINGS].get(values.len());
+            let setting = G::SETTINGS[..format::<G>().written_settings].get(values.len());
             let number = match token {
                 None if values.is_empty() => return self.end_between_cases(),
-                Some(Token::Number(0)) if !G::COUNTED && values.is_empty() => {
+                Some(Token::Number(0)) if !format::<G>().is_counted && values.is_empty() => {
                     return self.expect_end("data follows the final 0".to_owned());
                 }
                 None => return Err(self.short_deck(values.len(), "the end of the input")),
-                Some(Token::Number(0)) if !G::COUNTED => {
+                Some(Token::Number(0)) if !format::<G>().is_counted => {
                     return Err(self.short_deck(values.len(), "a 0"));
                 }
                 Some(Token::Number(number)) => number,
@@ -145,20 +145,17 @@ impl<'a, G: Judged> Reader<'a, G> {
             let (name, range) =
                 setting.map_or(("a card", 1..=highest), |s| (s.name, s.standard.clone()));
             let (low, high) = (range.start(), range.end());
-            let cause = || Cause(format!("{name} must be {low} to {high}, not {number}"));
-            values.push(
-                u8::try_from(number)
-                    .ok()
-                    .filter(|value| range.contains(value))
-                    .ok_or_else(cause)?,
-            );
+            match u8::try_from(number) {
+                Ok(value) if range.contains(&value) => values.push(value),
+                _ => return Err(Cause(format!("{name} must be {low} to {high}, not {number}"))),
+            }
         }
         Ok(assemble(&values))
     }
 
     fn short_deck(&mut self, values: usize, ending: &str) -> Cause {
         self.cut_short = true;
-        let (cards, full) = (values - G::WRITTEN_SETTINGS, G::STANDARD_DECK.len());
+        let (cards, full) = (values - format::<G>().written_settings, G::STANDARD_DECK.len());
         let missing = counted((full - cards) as u64, "card");
         Cause(format!("the deck is {missing} short: {ending} comes after {cards} of {full}"))
     }
@@ -201,7 +198,7 @@ impl<'a, G: Judged> Reader<'a, G> {
         } else if self.cut_short && self.complete > 0 {
             text += "\nnote: if a card is missing further up, earlier answers may be shifted";
         }
-        match (G::COUNTED, self.first_token_alone, self.highest_value) {
+        match (format::<G>().is_counted, self.first_token_alone, self.highest_value) {
             (false, true, 11..=13) => text += "\nnote: this looks like an input for hit-or-miss",
             (true, false, 1..=10) => text += "\nnote: this looks like an input for 10-20-30",
             _ => {}
@@ -211,8 +208,8 @@ impl<'a, G: Judged> Reader<'a, G> {
 }
 
 /// Makes a case from its written settings and cards, if all are in range.
-fn assemble<G: Judged>(values: &[u8]) -> Option<Case<G>> {
-    let (written, cards) = values.split_at(G::WRITTEN_SETTINGS);
+fn assemble<G: Game>(values: &[u8]) -> Option<Case<G>> {
+    let (written, cards) = values.split_at(format::<G>().written_settings);
     let mut settings = standard_settings::<G>();
     settings[..written.len()].copy_from_slice(written);
     let in_range =
@@ -221,7 +218,7 @@ fn assemble<G: Judged>(values: &[u8]) -> Option<Case<G>> {
     in_range.then(|| Case::trusted(&settings, cards))
 }
 
-impl<G: Judged> Iterator for Reader<'_, G> {
+impl<G: Game> Iterator for Reader<'_, G> {
     type Item = Result<Case<G>, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {

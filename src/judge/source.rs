@@ -1,13 +1,11 @@
-//! A window on an input stream, which decodes characters and can quote the line of an error.
+//! A window on a stream of text, which can quote the line of an error.
 
 use std::io::{self, Read};
 use std::ops::Range;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use crate::text::printable;
 
+/// What a pipe holds.
 const READ_BYTES: usize = 1 << 16;
 /// How much of a line is quoted on each side of an error.
 const CONTEXT_BYTES: usize = 160;
@@ -23,21 +21,9 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// With `decode`, UTF-16 is turned into UTF-8.
-    pub fn new(mut stream: impl Read + 'a, decode: bool) -> io::Result<Self> {
-        let mut start = Vec::new();
-        stream.by_ref().take(2).read_to_end(&mut start)?;
-        let wide = match start[..] {
-            [0xff, 0xfe] | [1..=0x7f, 0] => Some(UTF_16LE),
-            [0xfe, 0xff] | [0, 1..=0x7f] => Some(UTF_16BE),
-            _ => None,
-        };
-        let stream = io::Cursor::new(start).chain(stream);
-        let stream: Box<dyn Read> = match wide.filter(|_| decode) {
-            None => Box::new(stream),
-            wide => Box::new(DecodeReaderBytesBuilder::new().encoding(wide).build(stream)),
-        };
-        Ok(Self { stream, buffer: Vec::new(), at: 0, end: 0, exhausted: false, mark: 0..0 })
+    pub fn new(stream: impl Read + 'a) -> Self {
+        let stream = Box::new(stream);
+        Self { stream, buffer: Vec::new(), at: 0, end: 0, exhausted: false, mark: 0..0 }
     }
 
     /// The bytes that can be had without waiting.
@@ -55,11 +41,12 @@ impl<'a> Source<'a> {
     }
 
     /// Reads more; false at the end of the stream.
-    pub fn fill(&mut self) -> io::Result<bool> {
+    fn fill(&mut self) -> io::Result<bool> {
         let dropped = self.mark.start.saturating_sub(CONTEXT_BYTES);
         self.buffer.copy_within(dropped..self.end, 0);
         self.mark = self.mark.start - dropped..self.mark.end - dropped;
-        (self.at, self.end) = (self.at - dropped, self.end - dropped);
+        self.at -= dropped;
+        self.end -= dropped;
         self.buffer.resize(self.buffer.len().max(self.end + READ_BYTES), 0);
         while !self.exhausted {
             match self.stream.read(&mut self.buffer[self.end..]) {
@@ -75,21 +62,22 @@ impl<'a> Source<'a> {
         Ok(false)
     }
 
-    /// The character `offset` bytes ahead, and its length. A byte that is not UTF-8 is taken as
-    /// Latin-1, which is how a Windows code page spells a non-breaking space.
+    /// The character `offset` bytes ahead, and its length. A byte that is not UTF-8 comes as
+    /// [`char::REPLACEMENT_CHARACTER`].
     pub fn peek(&mut self, offset: usize) -> io::Result<Option<(char, usize)>> {
-        while self.ready().len() <= offset && self.fill()? {}
-        let Some(&first) = self.ready().get(offset) else { return Ok(None) };
-        let length = first.leading_ones() as usize;
-        if (2..=4).contains(&length) {
-            while self.ready().len() < offset + length && self.fill()? {}
-            let bytes = self.ready().get(offset..offset + length).unwrap_or_default();
-            if let Some(character) = str::from_utf8(bytes).ok().and_then(|text| text.chars().next())
-            {
-                return Ok(Some((character, length)));
+        loop {
+            let ahead = self.ready().get(offset..).unwrap_or_default();
+            let ahead = &ahead[..ahead.len().min(char::MAX.len_utf8())];
+            let chunk = ahead.utf8_chunks().next();
+            if let Some(character) = chunk.and_then(|chunk| chunk.valid().chars().next()) {
+                return Ok(Some((character, character.len_utf8())));
+            }
+            // The rest of the character may be yet to come.
+            let has = ahead.len();
+            if has == char::MAX.len_utf8() || !self.fill()? {
+                return Ok((has > 0).then_some((char::REPLACEMENT_CHARACTER, 1)));
             }
         }
-        Ok(Some((char::from(first), 1)))
     }
 
     /// The latest token's line, with carets under the token.

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use arrayvec::ArrayVec;
 
-use crate::model::Game;
+use super::Game;
 
 pub(crate) const MAX_CARDS: usize = 64;
 const MAX_SETTINGS: usize = 4;
@@ -42,7 +42,7 @@ impl Setting {
         !self.variants.is_empty()
     }
 
-    fn spell(&self, value: u8) -> String {
+    pub(super) fn spell(&self, value: u8) -> String {
         self.variants.get(usize::from(value)).map_or(value.to_string(), |&name| name.to_owned())
     }
 
@@ -57,7 +57,7 @@ impl Setting {
 /// Why some settings and cards are not a case of a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct IllegalCase(String);
+pub struct IllegalCase(pub(crate) String);
 
 /// A legal case of the game `G`. It prints and parses as `piles=7 cards=2 6 5 10`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -120,7 +120,9 @@ impl<G: Game> Case<G> {
     pub fn is_standard(&self) -> bool {
         let census = |cards: &[u8]| {
             let mut counts = [0u8; 256];
-            cards.iter().for_each(|&card| counts[usize::from(card)] += 1);
+            for &card in cards {
+                counts[usize::from(card)] += 1;
+            }
             counts
         };
         self.is_full_size() && census(self.cards()) == census(G::STANDARD_DECK)

@@ -3,7 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use crate::model::{Case, Measures, Setting};
+use super::{Case, Measures, Setting};
 
 /// A card game whose play is fixed by a deck and a few settings. Implement it on a unit struct.
 pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
@@ -20,6 +20,10 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     const HARD_SUITE: &'static str = "";
     /// The measures that matter most. Hunts spend more on them, and reports name them.
     const HEADLINE_MEASURES: &'static [&'static str] = &[];
+
+    /// How a judge writes the game's inputs and answers. Only the built-in games have one.
+    #[doc(hidden)]
+    const JUDGE_FORMAT: Option<JudgeFormat<Self>> = None;
 
     /// How a game ends.
     type Outcome: Clone + Debug + Display + Eq + Send + 'static;
@@ -77,12 +81,17 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     fn twins(_case: &Case<Self>) -> Vec<Case<Self>> {
         Vec::new()
     }
+}
 
-    /// A judge's input and answer files for these cases, saved beside a finding.
-    #[doc(hidden)]
-    fn judge_files(_cases: &[Case<Self>]) -> Option<[Vec<u8>; 2]> {
-        None
-    }
+/// See [`Game::JUDGE_FORMAT`].
+#[doc(hidden)]
+pub struct JudgeFormat<G: Game> {
+    /// Whether the number of cases comes first. If not, a `0` comes last.
+    pub(crate) is_counted: bool,
+    /// How many of the settings are written before each deck.
+    pub(crate) written_settings: usize,
+    /// Appends the answer line of a case, given its number from 1.
+    pub(crate) write_answer: fn(&mut Vec<u8>, u64, &G::Outcome),
 }
 
 /// What can be seen of a game after one move.

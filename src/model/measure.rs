@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Case, Game};
+use super::{Case, Game};
 use crate::text::grouped;
 
 const BUFFER_SIZES: [u64; 8] = [64, 100, 128, 256, 512, 1000, 1024, 2048];
@@ -46,6 +46,7 @@ impl Measures {
         G::measure(case, outcome, states, self);
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn length(&self) -> u64 {
         self.values.first().map_or(0, |&(_, value)| value)
     }

@@ -1,11 +1,19 @@
 //! The seam between games and the harness, and the plain values that every layer passes.
 
+mod block;
 pub(crate) mod case;
-pub(crate) mod game;
+mod finding;
+mod game;
 pub(crate) mod measure;
-pub(crate) mod shard;
+mod rules;
+mod shard;
+mod verdict;
 
+pub(crate) use block::{Block, Source};
 pub use case::{Case, IllegalCase, Setting};
-pub use game::{Engine, Game, State};
+pub(crate) use finding::Finding;
+pub use game::{Engine, Game, JudgeFormat, State};
 pub use measure::Measures;
+pub(crate) use rules::Rules;
 pub(crate) use shard::Shard;
+pub(crate) use verdict::Verdict;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// More than any cluster runs at once, and few enough for `merge` to list those missing.
 const MOST_SHARDS: u64 = 100_000;
 
 /// Share `index` of `count`, counted from 1. Written `2/8`.
@@ -20,6 +21,12 @@ impl Shard {
     /// The number, in the whole run, of this shard's `nth` piece of work.
     pub fn pick(self, nth: u64) -> u64 {
         nth * self.count + self.index - 1
+    }
+
+    /// How many of `total` pieces are this shard's.
+    #[cfg(feature = "cli")]
+    pub fn share_of(self, total: u64) -> u64 {
+        total / self.count + u64::from(self.index <= total % self.count)
     }
 }
 

@@ -1,19 +1,17 @@
 //! Tells a person what went wrong in a run, and what is unusual about the game.
 
-use anyhow::{Error, Result, ensure};
 use rayon::prelude::*;
 
 use super::process::JAVA_OPTIONS;
 use super::reduce::Reduction;
 use super::trial::Trial;
-use crate::compare::engines::steps_alone;
+use crate::compare::Stepper;
 use crate::generate::climb::Probe;
 use crate::generate::decks::{rng_for, shuffled};
-use crate::generate::stream::Rules;
-use crate::isolate::record::{outcome_of, play_out};
+use crate::isolate::play_out;
 use crate::judge::{self, Judged};
-use crate::model::{Case, Engine, Measures};
-use crate::report::{Reported, Verdict};
+use crate::model::{Case, Engine, Measures, Rules, State, Verdict};
+use crate::report::FindingReport;
 use crate::text::{counted, grouped, printable};
 
 const SHUFFLES: usize = 5000;
@@ -69,23 +67,33 @@ impl<G: Judged> Shuffles<G> {
     }
 }
 
-/// The report's entry, once the naive engine has confirmed the expected answers. Also the option
-/// for `trace` that shows the rule which the program seems to follow.
+/// Has the naive engine bear out the expected answers. `Ok` holds a note, if it cannot play a case.
+pub(super) fn confirm<G: Judged>(trial: &Trial<G>) -> Result<Option<String>, String> {
+    // A leak's finding can hold thousands of long games.
+    let play = |case| play_out(&G::oracle(), case).map(|(outcome, _)| outcome);
+    let confirmed: Vec<_> = trial.cases.par_iter().map(play).collect();
+    let mut note = None;
+    for ((case, fast), naive) in trial.cases.iter().zip(&trial.outcomes).zip(confirmed) {
+        match naive {
+            Ok(naive) if naive == *fast => {}
+            Ok(naive) => {
+                return Err(format!(
+                    "twindeck's own engines disagree, so there is no verdict: {naive} or {fast} for {case:?}"
+                ));
+            }
+            Err(cause) => note = Some(format!("only the fast engine gives this answer: {cause}")),
+        }
+    }
+    Ok(note)
+}
+
+/// The report's entry, and the options for `trace` that show the wrong case under the rule which
+/// the program seems to follow.
 pub(super) fn explain<G: Judged>(
     Reduction { trial, flaky, .. }: &Reduction<G>,
     shuffles: &Shuffles<G>,
     byte_for_byte: bool,
-) -> Result<(Reported, String)> {
-    // A leak's finding can hold thousands of long games.
-    let confirmed: Vec<_> =
-        trial.cases.par_iter().map(|case| outcome_of(&G::oracle(), case)).collect();
-    for ((case, fast), naive) in trial.cases.iter().zip(&trial.outcomes).zip(confirmed) {
-        let naive = naive.map_err(Error::msg)?;
-        ensure!(
-            naive == *fast,
-            "twindeck's own engines disagree, so there is no verdict: {naive} or {fast} for {case:?}"
-        );
-    }
+) -> (FindingReport, String) {
     let input = judge::input(&trial.cases);
     let mut detail = block("input:", input.trim_ascii_end().split(|&byte| byte == b'\n'));
     let difference = trial.difference(byte_for_byte);
@@ -132,25 +140,19 @@ pub(super) fn explain<G: Judged>(
     trace_option.extend(rules_of(&traced).map(|(name, value)| format!(" --{name} {value}")));
     let summary =
         format!("the program {} on {}", trial.cause, counted(trial.cases.len() as u64, "case"));
-    let steps = play_out(&G::scout(), &case).map_or(Vec::new(), |(outcome, mut states)| {
-        states.sort_by_key(crate::model::State::moment);
+    let mut report = FindingReport::new(trial.verdict, summary, detail);
+    report.flaky = *flaky;
+    if let Ok((outcome, mut states)) = play_out(&G::scout(), &case) {
+        states.sort_by_key(State::moment);
         states.truncate(G::states_played(&outcome));
-        steps_alone(&states)
-    });
-    Ok((
-        Reported {
-            steps,
-            flaky: *flaky,
-            columns: vec!["right play".to_owned()],
-            ..Reported::new(trial.verdict, summary, detail)
-        },
-        trace_option,
-    ))
+        report.stepper = Stepper::alone("right play".to_owned(), &states);
+    }
+    (report, trace_option)
 }
 
 /// The case under another rule, by which the program's wrong answer would be right.
 fn variant_followed<G: Judged>(trial: &Trial<G>) -> Option<Case<G>> {
-    Rules::All.apply(trial.cases[0]).skip(1).find(|variant| {
+    Rules::All.apply(trial.cases[0]).into_iter().skip(1).find(|variant| {
         let answer = judge::answers::<G>(1, &[G::oracle().play(variant)]);
         trial.verdict == Verdict::WA
             && super::output::judge(&answer, &trial.run.stdout, false) != Verdict::WA

@@ -11,7 +11,7 @@ use std::sync::Mutex;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
-use crate::isolate::guard::lock;
+use crate::isolate::lock;
 
 /// The process groups of the programs that are running, and of children that are not ours to end.
 static SPARED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -96,9 +96,9 @@ impl Family {
             if orphans.is_empty() {
                 return status;
             }
-            orphans
-                .into_iter()
-                .for_each(|orphan| _ = process::waitpid(Some(orphan), WaitOptions::empty()));
+            for orphan in orphans {
+                let _ = process::waitpid(Some(orphan), WaitOptions::empty());
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Compares a program's output with the right answers.
 
-use crate::report::Verdict;
+use crate::model::Verdict;
 
 /// AC, PE or WA. It is PE when the words, numbers and signs are right and only the spacing is not.
 pub(super) fn judge(expected: &[u8], actual: &[u8], byte_for_byte: bool) -> Verdict {

@@ -12,7 +12,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::build::Program;
 use super::family::Family;
-use crate::isolate::guard;
+use crate::isolate::interrupted;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const STDERR_KEPT_BYTES: usize = 8 << 10;
@@ -87,8 +87,11 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
     let mut command = Command::new(&program.command[0]);
     command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     // A folder for each run, so that files it writes meet no other run's and are thrown away.
-    let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose()?;
-    scratch.iter().for_each(|folder| _ = command.current_dir(folder));
+    let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose();
+    let scratch = scratch.context("cannot make a temporary folder")?;
+    if let Some(folder) = &scratch {
+        command.current_dir(folder);
+    }
     if std::env::var_os(JAVA_OPTIONS).is_none() {
         // Left alone, a JVM lets garbage fill a share of the whole machine before it collects.
         let heap = (limits.memory_mebibytes * 3 / 4)
@@ -128,7 +131,7 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
             Err(error) => return Err(error.into()),
         }
         pipes.iter_mut().try_for_each(Pipe::drain)?;
-        if guard::interrupted() || limits.cancelled.load(SeqCst) {
+        if interrupted() || limits.cancelled.load(SeqCst) {
             stopped = Some(Ending::Interrupted);
         } else if pipes.iter().any(|pipe| pipe.total > pipe.limit) {
             stopped = Some(Ending::TooMuchOutput);

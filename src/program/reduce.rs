@@ -6,12 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::explain::Shuffles;
-use super::trial::{Bench, Trial};
-use crate::compare::shrink::fewest;
+use super::trial::{Runner, Trial};
+use crate::compare::fewest;
 use crate::generate::climb::Probe;
 use crate::judge::Judged;
-use crate::model::Case;
-use crate::report::Verdict;
+use crate::model::{Case, Verdict};
 
 const CUTTING_TIME: Duration = Duration::from_secs(15);
 const SIMPLIFYING_TIME: Duration = Duration::from_secs(1);
@@ -20,15 +19,15 @@ const SLOW_TRY: Duration = Duration::from_millis(400);
 const CONFIRMATIONS: usize = 8;
 
 pub(super) struct Reduction<'a, G: Judged> {
-    bench: &'a Bench<'a>,
+    runner: &'a Runner<'a>,
     /// The smallest failing run so far. It stands even if reducing is interrupted.
     pub trial: Trial<G>,
     pub flaky: bool,
 }
 
 impl<'a, G: Judged> Reduction<'a, G> {
-    pub fn new(bench: &'a Bench<'a>, trial: Trial<G>) -> Self {
-        Self { bench, trial, flaky: false }
+    pub fn new(runner: &'a Runner<'a>, trial: Trial<G>) -> Self {
+        Self { runner, trial, flaky: false }
     }
 
     pub fn reduce(&mut self, shuffles: &Shuffles<G>) -> Result<()> {
@@ -55,27 +54,29 @@ impl<'a, G: Judged> Reduction<'a, G> {
 
     /// Every try costs a wait, so tries get a short one and only the result gets the full time.
     fn reduce_hang(&mut self) -> Result<()> {
-        let (bench, mut error) = (self.bench, Ok(()));
-        let cases = fewest(self.trial.cases.clone(), Instant::now() + CUTTING_TIME, |cases| {
-            bench
-                .trial(cases, bench.patience(cases.len()))
-                .map_err(|cause| error = Err(cause))
-                .is_ok_and(|trial| trial.verdict == Verdict::TLE)
-        });
-        error?;
+        let runner = self.runner;
+        let cases = fewest_failing(self.trial.cases.clone(), CUTTING_TIME, |cases| {
+            Ok(runner.trial(cases, runner.pace().patience(cases.len()))?.verdict == Verdict::TLE)
+        })?;
         if cases.len() < self.trial.cases.len() {
             return self.offer(&cases).map(drop);
         }
-        self.flaky = bench.trial(&cases, bench.patience(cases.len()).min(bench.timeout))?.verdict
-            != Verdict::TLE;
+        self.flaky =
+            runner.trial(&cases, runner.pace().patience(cases.len()).min(runner.timeout))?.verdict
+                != Verdict::TLE;
         Ok(())
     }
 
     /// Takes these cases if they fail in the same way.
     fn offer(&mut self, cases: &[Case<G>]) -> Result<bool> {
-        let spare = if cases.len() > 1 { self.bench.patience(cases.len()) } else { Duration::ZERO };
-        let trial = self.bench.trial(cases, self.bench.timeout + spare)?;
-        Ok(self.trial.fails_like(&trial).then(|| self.trial = trial).is_some())
+        let spare =
+            if cases.len() > 1 { self.runner.pace().patience(cases.len()) } else { Duration::ZERO };
+        let trial = self.runner.trial(cases, self.runner.timeout + spare)?;
+        if !self.trial.fails_like(&trial) {
+            return Ok(false);
+        }
+        self.trial = trial;
+        Ok(true)
     }
 
     /// Every try takes as long as filling the memory does. If neither half fails, no one case is to
@@ -83,7 +84,8 @@ impl<'a, G: Judged> Reduction<'a, G> {
     fn halve(&mut self) -> Result<()> {
         // The batches that passed may have shown that much already.
         let size = self.trial.cases.len();
-        if self.bench.leaking_batch_size().is_some_and(|needed| size.abs_diff(needed) < size / 3) {
+        if self.runner.pace().leaking_size().is_some_and(|needed| size.abs_diff(needed) < size / 3)
+        {
             return Ok(());
         }
         let deadline = Instant::now() + CUTTING_TIME;
@@ -102,24 +104,20 @@ impl<'a, G: Judged> Reduction<'a, G> {
         // The first wrong line usually points at the case; leaked state, at the one before too.
         let end = self
             .trial
-            .difference(self.bench.byte_for_byte)
+            .difference(self.runner.byte_for_byte)
             .map_or(cases.len(), |(line, ..)| cases.len().min(line + 1));
         let mut guesses = vec![end - 1..end, end.saturating_sub(2)..end, 0..end, 0..cases.len()];
         guesses.dedup();
         for guess in guesses {
             if self.offer(&cases[guess])? {
-                let mut error = Ok(());
                 // A leak needs many cases however they are cut, and every try is a long run.
                 let time = if self.trial.verdict == Verdict::MLE {
                     CUTTING_TIME / 8
                 } else {
                     CUTTING_TIME
                 };
-                fewest(self.trial.cases.clone(), Instant::now() + time, |cases| {
-                    error.is_ok()
-                        && self.offer(cases).map_err(|cause| error = Err(cause)) == Ok(true)
-                });
-                return error;
+                fewest_failing(self.trial.cases.clone(), time, |cases| self.offer(cases))?;
+                return Ok(());
             }
         }
         self.flaky = true;
@@ -158,7 +156,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
             let batch = &rest[..size.min(rest.len())];
             let input: Vec<_> =
                 batch.iter().flat_map(|&case| std::iter::repeat_n(case, copies)).collect();
-            let trial = self.bench.trial(&input, self.bench.patience(input.len()))?;
+            let trial = self.runner.trial(&input, self.runner.pace().patience(input.len()))?;
             if trial.verdict == self.trial.verdict && batch.len() > 1 {
                 size = batch.len() / 2;
             } else if batch.len() == 1 && self.trial.fails_like(&trial) {
@@ -166,9 +164,28 @@ impl<'a, G: Judged> Reduction<'a, G> {
                 break;
             } else {
                 rest = &rest[batch.len()..];
-                size = (size * 2).min(self.bench.batch_size());
+                size = (size * 2).min(self.runner.pace().usual_size());
             }
         }
         Ok(())
     }
+}
+
+/// [`fewest`] for a test that may itself go wrong, which ends the search.
+fn fewest_failing<T: Clone>(
+    items: Vec<T>,
+    time: Duration,
+    mut fails: impl FnMut(&[T]) -> Result<bool>,
+) -> Result<Vec<T>> {
+    let mut error = None;
+    let items = fewest(items, Instant::now() + time, |fewer| {
+        if error.is_some() {
+            return false;
+        }
+        fails(fewer).unwrap_or_else(|cause| {
+            error = Some(cause);
+            false
+        })
+    });
+    error.map_or(Ok(items), Err)
 }

@@ -1,226 +1,242 @@
 //! Feeds a program batches of cases on all cores until it fails or the budget is spent.
 
-use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 
-use super::explain::{Shuffles, explain};
+use super::explain::{Shuffles, confirm, explain};
+use super::queue::{Queue, Queued, batch_size};
 use super::reduce::Reduction;
-use super::trial::{Bench, Interrupted, Trial};
+use super::trial::{Interrupted, Runner, Trial};
 use crate::generate::climb::Probe;
-use crate::generate::stream::{Block, RARE, Rules, UNIFORM};
-use crate::isolate::guard::{self, lock};
-use crate::judge::Judged;
-use crate::model::{Case, Engine};
-use crate::report::coverage::Coverage;
-use crate::report::{Report, Reported, Verdict};
-use crate::store::finding::Finding;
-use crate::text::shell_word;
+use crate::isolate::{interrupted, lock};
+use crate::judge::{self, Judged, TestFiles};
+use crate::model::{Case, Engine, Finding, Rules, Source, Verdict};
+use crate::report::{Coverage, Report};
+use crate::run::{Clock, Plan, Progress};
+use crate::store::FindingStore;
+use crate::text::shell_path;
 
 /// Measuring a game costs about as much as a quick program takes to play it, so only one fresh or
 /// given deck in this many is measured, and any that looks rarer than those before it.
 const MEASURED_ONE_IN: usize = 32;
-
-pub(crate) const INPUT: &str = "input";
-
-/// The cases of a run.
-pub(crate) struct Plan<G> {
-    /// Run first, each as one batch.
-    pub whole: Vec<Block<G>>,
-    pub blocks: Box<dyn Fn(u64) -> Option<Block<G>> + Sync>,
-    /// The user's own cases: all are meant to run, and none is repeated to show leaked state.
-    pub is_given: bool,
-}
+/// Batch `n` repeats its case number `n` times this. It is prime, so that the place varies.
+const REPEAT_STRIDE: usize = 31;
 
 pub(crate) struct StressRun<'a> {
-    pub bench: Bench<'a>,
+    pub runner: Runner<'a>,
     pub rules: Rules,
-    pub batch: usize,
+    pub most_in_a_batch: usize,
+    /// The number of the user's own cases, if the plan is of those. All are meant to run, and none
+    /// is repeated to show leaked state.
+    pub given: Option<u64>,
     pub jobs: usize,
-    pub time: Option<Duration>,
-    pub out: &'a Path,
+    pub store: FindingStore,
     pub replay_command: &'a (dyn Fn(&Path) -> String + Sync),
-    /// Hears the size of each batch that has run.
-    pub progress: &'a (dyn Fn(u64) + Sync),
+    pub progress: &'a (dyn Fn(Progress) + Sync),
     /// Hears of a failure at once, since the report may be seconds away.
     pub notify: &'a (dyn Fn(&str) + Sync),
 }
 
-/// A case and where it came from.
-type Sourced<G> = (Case<G>, &'static str);
-
 /// What the threads have in common.
-struct Shared<G: Judged> {
-    plan: Plan<G>,
-    deadline: Option<Instant>,
-    next_block: AtomicU64,
+struct Shared<'a, G: Judged> {
+    plan: &'a Plan<G>,
+    queue: Queue<'a, G>,
     next_batch: AtomicU64,
-    queue: Mutex<VecDeque<Sourced<G>>>,
+    cases_played: AtomicU64,
+    suite_played: AtomicU64,
     stop: AtomicBool,
-    /// The first PE, and the first run that was worse.
-    failures: Mutex<[Option<Trial<G>>; 2]>,
+    failed: Mutex<Failed<G>>,
+    /// The first thing that went wrong on our side, such as a full disk.
+    error: Mutex<Option<anyhow::Error>>,
+}
+
+/// The first failing run of each kind.
+struct Failed<G: Judged> {
+    /// A PE, which does not end the search.
+    misspaced: Option<Trial<G>>,
+    worse: Option<Trial<G>>,
 }
 
 impl StressRun<'_> {
-    pub fn run<G: Judged>(&self, plan: Plan<G>, report: &mut Report) -> Result<()> {
+    /// Whatever goes wrong becomes a gap in the report, beside what was found until then.
+    pub fn run<G: Judged>(&self, plan: &Plan<G>) -> Report {
         let started = Instant::now();
-        let (next_block, next_batch, queue, stop) = Default::default();
-        let deadline = self.time.map(|time| started + time);
-        let shared = Shared {
-            plan,
-            deadline,
-            next_block,
-            next_batch,
-            queue,
-            stop,
-            failures: Mutex::new([None, None]),
-        };
-
-        let mut coverages = vec![Coverage::default()];
-        let mut result = shared.plan.whole.iter().try_for_each(|block| {
-            let cases: Vec<_> = block.cases.iter().map(|&case| (case, block.source)).collect();
-            let mut batches = cases.chunks(self.batch).take_while(|_| !shared.stop.load(SeqCst));
-            batches.try_for_each(|batch| self.run_batch(&shared, batch, None, &mut coverages[0]))
+        let mut report = plan.open_report();
+        let shared = Shared::new(plan);
+        self.play_first(&shared).add_to::<G>(&mut report);
+        let clock = plan.budget.start();
+        thread::scope(|scope| {
+            let workers: Vec<_> =
+                (0..self.jobs).map(|_| scope.spawn(|| self.work(&shared, clock))).collect();
+            for worker in workers {
+                match worker.join() {
+                    Ok(coverage) => coverage.add_to::<G>(&mut report),
+                    Err(_) => report.add_gap("one of twindeck's own threads panicked"),
+                }
+            }
         });
-        if result.is_ok() {
-            coverages.resize_with(self.jobs, Coverage::default);
-            result = thread::scope(|scope| {
-                let workers: Vec<_> = coverages
-                    .iter_mut()
-                    .map(|coverage| scope.spawn(|| self.work(&shared, coverage)))
-                    .collect();
-                workers.into_iter().try_for_each(|worker| {
-                    unless_interrupted(
-                        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    )
-                })
-            });
+        let has_given_left = self.given.is_some_and(|given| report.cases < given);
+        report.complete = !shared.is_stopped() && !has_given_left;
+
+        self.runner.cancelled.store(false, SeqCst);
+        let failed = &mut *lock(&shared.failed);
+        for trial in [failed.worse.take(), failed.misspaced.take()].into_iter().flatten() {
+            self.report_failure(&shared, trial, &mut report);
         }
-        self.bench.cancelled.store(false, SeqCst);
-        coverages.iter().for_each(|coverage| report.absorb(coverage.report::<G>()));
-        let [misspaced, worse] = std::mem::take(&mut *lock(&shared.failures));
-        report.complete = worse.is_none()
-            && !guard::interrupted()
-            && (!shared.plan.is_given || shared.take(1).is_empty());
-        for trial in [worse, misspaced].into_iter().flatten() {
-            report.add_finding(self.finding(trial)?);
+        if let Some(error) = lock(&shared.error).take() {
+            report.add_gap(format!("{error:#}"));
         }
         report.seconds = started.elapsed().as_secs_f64();
-        unless_interrupted(result)
+        plan.close_report(&mut report);
+        report
     }
 
-    fn work<G: Judged>(&self, shared: &Shared<G>, coverage: &mut Coverage) -> Result<()> {
-        while !shared.stop.load(SeqCst)
-            && !guard::interrupted()
-            && shared.deadline.is_none_or(|deadline| Instant::now() < deadline)
-        {
-            let number = shared.next_batch.fetch_add(1, SeqCst) as usize;
-            let size = self.size_of_batch(number).min(self.batch);
-            let repeats = !shared.plan.is_given && size > 1;
-            let batch = shared.take(size - usize::from(repeats));
+    /// Runs each of the plan's first blocks as one batch, if a batch may be that long.
+    fn play_first<G: Judged>(&self, shared: &Shared<G>) -> Coverage {
+        let mut coverage = Coverage::default();
+        for block in &shared.plan.first {
+            let source = block.source;
+            let cases: Vec<_> = block.cases.iter().map(|&case| Queued { case, source }).collect();
+            for batch in cases.chunks(self.most_in_a_batch).take_while(|_| !shared.is_stopped()) {
+                shared.note(self.run_batch(shared, batch, None, &mut coverage));
+            }
+        }
+        coverage
+    }
+
+    fn work<G: Judged>(&self, shared: &Shared<G>, clock: Clock) -> Coverage {
+        let mut coverage = Coverage::default();
+        while !shared.is_stopped() {
+            let number = shared.next_batch.fetch_add(1, SeqCst);
+            let size = batch_size(number, self.runner.pace()).min(self.most_in_a_batch);
+            let repeats = self.given.is_none() && size > 1;
+            let batch = shared.queue.take(size - usize::from(repeats), clock);
             if batch.is_empty() {
                 break;
             }
-            let repeated = repeats.then(|| number * 31 % batch.len());
-            self.run_batch(shared, &batch, repeated, coverage)
-                .inspect_err(|_| shared.stop.store(true, SeqCst))?;
+            let repeated = repeats.then(|| number as usize * REPEAT_STRIDE % batch.len());
+            shared.note(self.run_batch(shared, &batch, repeated, &mut coverage));
+            (self.progress)(Progress {
+                cases: shared.cases_played.load(SeqCst),
+                suite: shared.plan.suite_count(shared.suite_played.load(SeqCst)),
+                is_overtime: clock.is_overtime(),
+            });
         }
-        Ok(())
+        coverage
     }
 
-    /// Mostly the usual size, but some faults need a case alone, and a leak needs a long run.
-    fn size_of_batch(&self, number: usize) -> usize {
-        match (number, number % 16) {
-            (1, _) => 2,
-            (_, 0 | 8) => 1 + number / 8 % 3,
-            (_, 7) => self.bench.leaking_batch_size().unwrap_or(0).max(self.bench.batch_size()),
-            (_, 15) => self.bench.long_batch_size(),
-            _ => self.bench.batch_size(),
-        }
-    }
-
+    /// The case at index `repeated` is given twice in a row.
     fn run_batch<G: Judged>(
         &self,
         shared: &Shared<G>,
-        batch: &[Sourced<G>],
+        batch: &[Queued<G>],
         repeated: Option<usize>,
         coverage: &mut Coverage,
     ) -> Result<()> {
-        let cases: Vec<_> = batch.iter().map(|&(case, _)| self.rules.first(case)).collect();
-        let mut given = cases.clone();
-        repeated.inspect(|&index| given.insert(index, cases[index]));
-        let trial = self.bench.settle(&given)?;
+        let cases: Vec<_> = batch.iter().map(|queued| self.rules.first(queued.case)).collect();
+        let mut input = cases.clone();
+        if let Some(index) = repeated {
+            input.insert(index, cases[index]);
+        }
+        let trial = self.runner.settle(&input)?;
         if trial.verdict != Verdict::AC {
-            let is_worse = trial.verdict != Verdict::PE;
-            shared.stop.fetch_or(is_worse, SeqCst);
-            self.bench.cancelled.fetch_or(is_worse, SeqCst);
-            lock(&shared.failures)[usize::from(is_worse)].get_or_insert_with(|| {
-                let next = if is_worse {
-                    "cutting the case down"
-                } else {
-                    "looking for worse until the budget ends, or Ctrl-C"
-                };
-                (self.notify)(&format!("found {:?}; {next}", trial.verdict));
-                trial
-            });
+            self.keep_failure(shared, trial);
         }
-
-        let (mut probe, mut best_promise) = (Probe::new(), None);
-        for (index, (case, outcome)) in cases.iter().zip(G::scout().play_batch(&cases)).enumerate()
-        {
-            let (source, promise) = (batch[index].1, G::promise(&outcome));
-            coverage.count::<G>(source, &outcome);
-            if index % MEASURED_ONE_IN == 0
-                || promise > best_promise
-                || !matches!(source, UNIFORM | RARE | INPUT)
-            {
-                best_promise = best_promise.max(promise);
-                probe.measure(case).inspect(|measures| coverage.add_measures(measures));
-            }
-        }
-        (self.progress)(cases.len() as u64);
+        count(batch, &cases, coverage);
+        let from_suite = batch.iter().filter(|queued| queued.source == Source::HardSuite).count();
+        shared.suite_played.fetch_add(from_suite as u64, SeqCst);
+        shared.cases_played.fetch_add(cases.len() as u64, SeqCst);
         Ok(())
     }
 
-    fn finding<G: Judged>(&self, trial: Trial<G>) -> Result<Reported> {
-        let (shuffles, mut reduction) =
-            (Shuffles::new(self.rules), Reduction::new(&self.bench, trial));
-        unless_interrupted(reduction.reduce(&shuffles))?;
-        let (mut reported, trace_option) =
-            explain(&reduction, &shuffles, self.bench.byte_for_byte)?;
-        let finding = Finding::of(&reduction.trial.cases);
-        finding.describe(&mut reported);
-        finding.save(self.out, true, &mut reported);
-        let input = reported.input.clone().unwrap_or_default();
-        Ok(Reported {
-            trace: Some(format!("twindeck trace {} {}{trace_option}", G::NAME, shell_word(&input))),
-            replay: reported.input.is_some().then(|| (self.replay_command)(input.as_ref())),
-            ..reported
-        })
-    }
-}
-
-impl<G: Judged> Shared<G> {
-    /// The next `size` cases, or as many as are left.
-    fn take(&self, size: usize) -> Vec<Sourced<G>> {
-        while lock(&self.queue).len() < size {
-            let Some(block) = (self.plan.blocks)(self.next_block.fetch_add(1, SeqCst)) else {
-                break;
-            };
-            lock(&self.queue).extend(block.cases.into_iter().map(|case| (case, block.source)));
+    fn keep_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>) {
+        let failed = &mut *lock(&shared.failed);
+        let (first, next) = if trial.verdict == Verdict::PE {
+            (&mut failed.misspaced, "looking for worse until the budget ends, or Ctrl-C")
+        } else {
+            shared.stop.store(true, SeqCst);
+            self.runner.cancelled.store(true, SeqCst);
+            (&mut failed.worse, "cutting the case down")
+        };
+        if first.is_none() {
+            (self.notify)(&format!("found {:?}; {next}", trial.verdict));
+            *first = Some(trial);
         }
-        let mut queue = lock(&self.queue);
-        let size = size.min(queue.len());
-        queue.drain(..size).collect()
+    }
+
+    /// Cuts the failing run down as far as it can, then saves and reports it.
+    fn report_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>, report: &mut Report) {
+        let shuffles = Shuffles::new(self.rules);
+        let mut reduction = Reduction::new(&self.runner, trial);
+        shared.note(reduction.reduce(&shuffles));
+        let trial = &reduction.trial;
+        let (mut entry, trace_options) = explain(&reduction, &shuffles, self.runner.byte_for_byte);
+        match confirm(trial) {
+            Ok(None) => {}
+            Ok(Some(note)) => entry.detail += &format!("note:     {note}\n"),
+            Err(disagreement) => return report.add_gap(disagreement),
+        }
+        let finding = Finding::of(&trial.cases);
+        let test = TestFiles { input: judge::input(&trial.cases), answer: trial.expected.clone() };
+        let files = self.store.save(&finding, &entry.summary, || Some(test));
+        entry.set_cases(&finding);
+        entry.set_files(&files);
+        if let Some(path) = files.input.or(files.finding) {
+            let file = shell_path(&path);
+            entry.trace = Some(format!("twindeck trace {} {file}{trace_options}", G::NAME));
+            entry.replay = Some((self.replay_command)(&path));
+        }
+        report.add_finding(entry);
     }
 }
 
-/// Ctrl-C is no error: what has been found is still reported.
-fn unless_interrupted(result: Result<()>) -> Result<()> {
-    result.or_else(|error| error.downcast::<Interrupted>().map(drop))
+impl<'a, G: Judged> Shared<'a, G> {
+    fn new(plan: &'a Plan<G>) -> Self {
+        Self {
+            plan,
+            queue: Queue::new(plan),
+            next_batch: AtomicU64::new(0),
+            cases_played: AtomicU64::new(0),
+            suite_played: AtomicU64::new(0),
+            stop: AtomicBool::new(false),
+            failed: Mutex::new(Failed { misspaced: None, worse: None }),
+            error: Mutex::new(None),
+        }
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(SeqCst) || interrupted()
+    }
+
+    /// Keeps an error for the report, and stops the run. Being interrupted is no error.
+    fn note(&self, result: Result<()>) {
+        if let Err(error) = result
+            && !error.is::<Interrupted>()
+        {
+            self.stop.store(true, SeqCst);
+            lock(&self.error).get_or_insert(error);
+        }
+    }
+}
+
+/// `cases` are those of the `batch`, under the run's rule.
+fn count<G: Judged>(batch: &[Queued<G>], cases: &[Case<G>], coverage: &mut Coverage) {
+    let mut probe = Probe::new();
+    let mut best_promise = None;
+    for (index, outcome) in G::scout().play_batch(cases).iter().enumerate() {
+        let source = batch[index].source;
+        coverage.count::<G>(source, outcome);
+        let is_one_of_many = matches!(source, Source::Uniform | Source::Rare | Source::Input);
+        if !is_one_of_many || index % MEASURED_ONE_IN == 0 || G::promise(outcome) > best_promise {
+            best_promise = best_promise.max(G::promise(outcome));
+            if let Some(measures) = probe.measure(&cases[index]) {
+                coverage.add_measures(measures);
+            }
+        }
+    }
 }

@@ -8,21 +8,21 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::build::Program;
+use super::pace::Pace;
 use super::process::{self, Ending, Limits, Run};
 use super::{family, output};
-use crate::isolate::guard::lock;
+use crate::isolate::lock;
 use crate::judge::{self, Judged};
-use crate::model::{Case, Engine};
-use crate::report::Verdict;
+use crate::model::{Case, Engine, Verdict};
 use crate::text::signal_name;
 
+/// Far more than any debugging output that a person would leave in.
 const SPARE_OUTPUT_BYTES: usize = 32 << 20;
 /// What runtimes say when they are refused memory, before any limit of ours is reached.
 const OUT_OF_MEMORY_WORDS: [&str; 4] =
     ["std::bad_alloc", "OutOfMemoryError", "MemoryError", "memory allocation of"];
-const BATCH_TIME: Duration = Duration::from_millis(200);
-const LONG_BATCH_TIME: Duration = Duration::from_millis(1500);
-const LEAK_MARGIN: f64 = 1.2;
+/// Cases that finish apart are hung together once they take this many times as long.
+const HUNG_TOGETHER_FACTOR: u32 = 8;
 
 /// The user has pressed Ctrl-C, or another run has already failed.
 #[derive(Debug, thiserror::Error)]
@@ -30,26 +30,14 @@ const LEAK_MARGIN: f64 = 1.2;
 pub(super) struct Interrupted;
 
 /// A program, its limits, and what is known of its speed.
-pub(crate) struct Bench<'a> {
+pub(crate) struct Runner<'a> {
     program: &'a Program,
     pub(super) timeout: Duration,
     memory_mebibytes: u64,
     pub(super) byte_for_byte: bool,
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
-    pace: Mutex<Option<Pace>>,
-}
-
-#[derive(Clone, Copy)]
-struct Pace {
-    /// The quickest run so far, which stands for the time to start up.
-    start_up: Duration,
-    /// The least memory that a run has taken.
-    base_bytes: u64,
-    /// The latest of the larger batches.
-    cases: usize,
-    elapsed: Duration,
-    peak_bytes: u64,
+    pace: Mutex<Pace>,
 }
 
 /// One run of the program, judged.
@@ -63,7 +51,7 @@ pub(super) struct Trial<G: Judged> {
     pub cause: String,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> Runner<'a> {
     pub fn new(
         program: &'a Program,
         timeout: Duration,
@@ -71,46 +59,13 @@ impl<'a> Bench<'a> {
         byte_for_byte: bool,
     ) -> Result<Self> {
         family::prepare()?;
-        let (cancelled, pace) = Default::default();
+        let cancelled = AtomicBool::new(false);
+        let pace = Mutex::new(Pace::new(timeout, memory_mebibytes << 20));
         Ok(Self { program, timeout, memory_mebibytes, byte_for_byte, cancelled, pace })
     }
 
-    /// As many cases as make starting up a small part of the run, growing by steps.
-    pub(super) fn batch_size(&self) -> usize {
-        self.cases_in(BATCH_TIME)
-    }
-
-    /// As many cases as are safely within the time limit, so that a leak has time to add up.
-    pub(super) fn long_batch_size(&self) -> usize {
-        self.cases_in(LONG_BATCH_TIME)
-    }
-
-    /// Enough cases to pass the memory limit, if memory grows so fast that they take no longer than
-    /// one case may.
-    pub(super) fn leaking_batch_size(&self) -> Option<usize> {
-        let Pace { base_bytes, cases, elapsed, peak_bytes, .. } = (*lock(&self.pace))?;
-        let room = (self.memory_mebibytes << 20).saturating_sub(base_bytes);
-        let factor = LEAK_MARGIN * room as f64 / (peak_bytes - base_bytes).max(1) as f64;
-        (factor <= self.timeout.div_duration_f64(elapsed))
-            .then(|| (cases as f64 * factor) as usize + 1)
-    }
-
-    fn cases_in(&self, time: Duration) -> usize {
-        lock(&self.pace).map_or(1, |Pace { start_up, cases, elapsed, .. }| {
-            let target = time
-                .max((10 * start_up).min(Duration::from_secs(1)))
-                .max(start_up * 3 / 2)
-                .min(self.timeout / 2);
-            (cases as f64 * target.div_duration_f64(elapsed).min(8.0)).ceil() as usize
-        })
-    }
-
-    /// When to stop waiting for a batch. Running out of this proves nothing by itself.
-    pub(super) fn patience(&self, cases: usize) -> Duration {
-        lock(&self.pace).map_or(self.timeout, |pace| {
-            let expected = pace.start_up + pace.elapsed.mul_f64(cases as f64 / pace.cases as f64);
-            Duration::from_millis(100) + 3 * expected
-        })
+    pub(super) fn pace(&self) -> Pace {
+        *lock(&self.pace)
     }
 
     pub(super) fn trial<G: Judged>(&self, cases: &[Case<G>], time: Duration) -> Result<Trial<G>> {
@@ -149,20 +104,9 @@ impl<'a> Bench<'a> {
             },
         };
         if verdict <= Verdict::WA {
-            self.learn(cases.len(), &run);
+            lock(&self.pace).learn(cases.len(), run.elapsed, run.peak_bytes);
         }
         Ok(Trial { cases: cases.to_vec(), outcomes, expected, run, verdict, cause })
-    }
-
-    fn learn(&self, cases: usize, &Run { elapsed, peak_bytes, .. }: &Run) {
-        let mut pace = lock(&self.pace);
-        let first = Pace { start_up: elapsed, base_bytes: peak_bytes, cases, elapsed, peak_bytes };
-        let pace = pace.get_or_insert(first);
-        pace.base_bytes = pace.base_bytes.min(peak_bytes);
-        pace.start_up = pace.start_up.min(elapsed);
-        if 2 * cases >= pace.cases || elapsed > pace.elapsed / 2 {
-            (pace.cases, pace.elapsed, pace.peak_bytes) = (cases, elapsed, peak_bytes);
-        }
     }
 
     /// The worst trial of these cases. A batch that takes too long is run again in pieces, so TLE
@@ -171,21 +115,27 @@ impl<'a> Bench<'a> {
         if cases.len() == 1 {
             return self.trial(cases, self.timeout);
         }
-        let whole = self.trial(cases, self.patience(cases.len()))?;
+        let whole = self.trial(cases, self.pace().patience(cases.len()))?;
         let may_hide_a_slow_case = whole.verdict <= Verdict::PE && whole.run.elapsed > self.timeout;
         if whole.verdict != Verdict::TLE && !may_hide_a_slow_case {
             return Ok(whole);
         }
-        let (mut rest, mut apart) = (cases, Duration::ZERO);
+        let mut rest = cases;
+        let mut apart = Duration::ZERO;
         while !rest.is_empty() {
-            let size = self.batch_size().min(cases.len().div_ceil(2)).min(rest.len());
+            let size = self.pace().usual_size().min(cases.len().div_ceil(2)).min(rest.len());
             let piece = self.settle(&rest[..size])?;
             if piece.verdict > Verdict::PE {
                 return Ok(piece);
             }
-            (rest, apart) = (&rest[size..], apart + piece.run.elapsed);
+            rest = &rest[size..];
+            apart += piece.run.elapsed;
         }
-        if may_hide_a_slow_case { Ok(whole) } else { self.trial(cases, self.timeout + 8 * apart) }
+        if may_hide_a_slow_case {
+            Ok(whole)
+        } else {
+            self.trial(cases, self.timeout + HUNG_TOGETHER_FACTOR * apart)
+        }
     }
 }
 

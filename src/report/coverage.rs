@@ -1,13 +1,11 @@
 //! Counts what a run has covered.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 
-use crate::generate::stream::SAVED;
-use crate::model::Game;
-use crate::model::measure::{Measures, bucket};
-use crate::report::{Histogram, Report};
+use super::{Header, Histogram, Report};
+use crate::compare::StateCount;
+use crate::model::measure::bucket;
+use crate::model::{Game, Measures, Source};
 
 /// Four bars to each doubling keeps a report small.
 const HISTOGRAM_BITS: u32 = 3;
@@ -15,12 +13,15 @@ const HISTOGRAM_BITS: u32 = 3;
 /// One thread's counts.
 #[derive(Default)]
 pub(crate) struct Coverage {
-    outcomes: FxHashMap<&'static str, u64>,
-    sources: FxHashMap<&'static str, u64>,
-    pub events: FxHashMap<&'static str, u64>,
     pub skipped: u64,
-    pub screened: u64,
+    pub states: Option<StateCount>,
+    outcomes: FxHashMap<&'static str, u64>,
+    sources: FxHashMap<Source, u64>,
+    events: FxHashMap<&'static str, u64>,
+    screened: u64,
     replayed: u64,
+    suite_played: u64,
+    /// The name of the measure that is a game's length.
     length: &'static str,
     /// By name and outcome. All piles or players share one histogram.
     measures: FxHashMap<(&'static str, &'static str), Tally>,
@@ -33,56 +34,67 @@ struct Tally {
 }
 
 impl Coverage {
-    pub fn count<G: Game>(&mut self, source: &'static str, outcome: &G::Outcome) {
+    pub fn count<G: Game>(&mut self, source: Source, outcome: &G::Outcome) {
         // Saved findings differ from machine to machine, so they stay out of a run's totals.
-        if source == SAVED {
+        if source == Source::Saved {
             self.replayed += 1;
             return;
         }
+        self.suite_played += u64::from(source == Source::HardSuite);
         *self.sources.entry(source).or_default() += 1;
         *self.outcomes.entry(G::outcome_kind(outcome)).or_default() += 1;
     }
 
+    pub fn count_screened(&mut self, source: Source) {
+        self.screened += 1;
+        self.suite_played += u64::from(source == Source::HardSuite);
+    }
+
+    pub fn count_event(&mut self, event: &'static str) {
+        *self.events.entry(event).or_default() += 1;
+    }
+
     pub fn add_measures(&mut self, measures: &Measures) {
-        self.length = measures.values.first().map_or(self.length, |(key, _)| key.name);
+        if let Some((key, _)) = measures.values.first() {
+            self.length = key.name;
+        }
         for &(key, value) in &measures.values {
             let first = || Tally { lowest: value, highest: value, bars: FxHashMap::default() };
             let tally = self.measures.entry((key.name, key.outcome)).or_insert_with(first);
-            (tally.lowest, tally.highest) = (tally.lowest.min(value), tally.highest.max(value));
+            tally.lowest = tally.lowest.min(value);
+            tally.highest = tally.highest.max(value);
             *tally.bars.entry(bucket(value, HISTOGRAM_BITS)).or_default() += 1;
         }
     }
 
-    pub fn report<G: Game>(&self) -> Report {
-        let owned = |counts: &FxHashMap<&str, u64>| -> BTreeMap<_, _> {
-            counts.iter().map(|(&name, &count)| (name.to_owned(), count)).collect()
-        };
-        let histogram = |(&(name, outcome), tally): (&(&str, &str), &Tally)| Histogram {
-            name: name.to_owned(),
-            outcome: outcome.to_owned(),
-            headline: name == self.length || G::HEADLINE_MEASURES.contains(&name),
-            best_known: None,
-            lowest: tally.lowest,
-            highest: tally.highest,
-            bars: tally.bars.iter().map(|(&start, &count)| (start, count)).collect(),
-        };
-        let longest = self
-            .measures
-            .iter()
-            .filter(|(key, _)| key.0 == self.length)
-            .map(|(_, tally)| tally.highest)
-            .max();
-        Report {
+    pub fn add_to<G: Game>(&self, report: &mut Report) {
+        let mut part = Report {
             cases: self.outcomes.values().sum(),
-            outcomes: owned(&self.outcomes),
-            sources: owned(&self.sources),
-            events: owned(&self.events),
+            outcomes: self.outcomes.iter().map(|(&kind, &n)| (kind.to_owned(), n)).collect(),
+            sources: self.sources.iter().map(|(from, &n)| (from.name().to_owned(), n)).collect(),
+            events: self.events.iter().map(|(&event, &n)| (event.to_owned(), n)).collect(),
+            states: self.states,
             skipped: self.skipped,
             screened: self.screened,
             replayed: self.replayed,
-            longest: longest.map(|value| (value, self.length.to_owned())),
-            measures: self.measures.iter().map(histogram).collect(),
-            ..Report::new::<G>()
+            ..Report::new::<G>(Header::default())
+        };
+        for (&(name, outcome), tally) in &self.measures {
+            if name == self.length {
+                part.longest = part.longest.max(Some((tally.highest, name.to_owned())));
+            }
+            part.measures.push(Histogram {
+                name: name.to_owned(),
+                outcome: outcome.to_owned(),
+                headline: name == self.length || G::HEADLINE_MEASURES.contains(&name),
+                lowest: tally.lowest,
+                highest: tally.highest,
+                bars: tally.bars.iter().map(|(&start, &count)| (start, count)).collect(),
+            });
+        }
+        report.absorb(part);
+        if let Some(suite) = &mut report.suite {
+            suite.played += self.suite_played;
         }
     }
 }

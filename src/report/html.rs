@@ -1,16 +1,29 @@
 //! Reports as one self-contained page. All text from outside goes through [`escape`].
 
-use super::{Histogram, Report, Reported};
+use serde_json::json;
+
+use super::records::Records;
+use super::{FindingReport, Histogram, Report};
+use crate::compare::Stepper;
 use crate::text::grouped;
 
 const PAGE: &str = include_str!("page.html");
 const CHART_WIDTH: f64 = 200.0;
 const CHART_HEIGHT: f64 = 30.0;
 
-pub(crate) fn render(reports: &[Report], errors: &[String]) -> String {
-    let error =
-        |error: &String| format!("<h2><b class=fail>error</b></h2><pre>{}</pre>", escape(error));
-    let body: String = reports.iter().map(section).chain(errors.iter().map(error)).collect();
+/// `records_of` gives the hard suite's records for a game's name.
+pub(crate) fn render(
+    reports: &[Report],
+    errors: &[String],
+    records_of: impl Fn(&str) -> Records,
+) -> String {
+    let mut body = String::new();
+    for report in reports {
+        body += &section(report, &records_of(&report.game));
+    }
+    for error in errors {
+        body += &format!("<h2><b class=fail>error</b></h2><pre>{}</pre>", escape(error));
+    }
     PAGE.replacen("<!-- reports -->", &body, 1)
 }
 
@@ -18,7 +31,7 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('\'', "&#39;")
 }
 
-fn section(report: &Report) -> String {
+fn section(report: &Report, records: &Records) -> String {
     let class = if report.passed() { "pass" } else { "fail" };
     let mut html = format!(
         "<section><h2><b class={class}>{:?}</b> {}</h2><dl>",
@@ -33,60 +46,63 @@ fn section(report: &Report) -> String {
     let (headline, others): (Vec<_>, Vec<_>) =
         report.measures.iter().partition(|measure| measure.headline);
     if !headline.is_empty() {
-        html += &format!("<h3>How far this run reached</h3>{}", charts(&headline));
+        html += &format!("<h3>How far this run reached</h3>{}", charts(&headline, records));
     }
     if !others.is_empty() {
         html += &format!(
             "<details><summary>{} more measures</summary>{}</details>",
             others.len(),
-            charts(&others)
+            charts(&others, records)
         );
     }
     html + "</section>\n"
 }
 
-fn finding(finding: &Reported) -> String {
+fn finding(finding: &FindingReport) -> String {
     let mut html = format!("<article><pre>{}</pre>", escape(&finding.to_string()));
-    if !finding.steps.is_empty() {
-        // Most rows stay as they were, and those are sent as 0.
-        let mut previous: &[(String, Vec<String>)] = &[];
-        let mut steps = Vec::new();
-        for step in &finding.steps {
-            let row = |(index, row)| {
-                if previous.get(index) == Some(row) { 0.into() } else { serde_json::json!(row) }
-            };
-            steps.push(serde_json::json!([
-                step.title,
-                step.rows.iter().enumerate().map(row).collect::<Vec<_>>()
-            ]));
-            previous = &step.rows;
-        }
-        let game = serde_json::json!({"columns": finding.columns, "steps": steps});
-        html += &format!("<div class=game data-game='{}'></div>", escape(&game.to_string()));
+    if !finding.stepper.steps.is_empty() {
+        let game = escape(&stepper_json(&finding.stepper));
+        html += &format!("<div class=game data-game='{game}'></div>");
     }
     html + "</article>"
 }
 
-fn charts(measures: &[&Histogram]) -> String {
+/// Most rows stay as they were, and those are sent as 0.
+fn stepper_json(stepper: &Stepper) -> String {
+    let mut previous_rows = &[][..];
+    let mut steps = Vec::new();
+    for step in &stepper.steps {
+        let mut rows = Vec::new();
+        for (index, row) in step.rows.iter().enumerate() {
+            let is_unchanged = previous_rows.get(index) == Some(row);
+            rows.push(if is_unchanged { json!(0) } else { json!([row.label, row.cells]) });
+        }
+        steps.push(json!([step.title, rows]));
+        previous_rows = &step.rows;
+    }
+    json!({"columns": stepper.columns, "steps": steps}).to_string()
+}
+
+fn charts(measures: &[&Histogram], records: &Records) -> String {
     let header = "<tr><th>measure<th>outcome<th>games by value (log scale)<th>lowest<th>highest<th>hard suite";
     format!(
         "<table class=measures>{header}{}</table>",
-        measures.iter().map(|measure| chart(measure)).collect::<String>()
+        measures.iter().map(|measure| chart(measure, records.of(measure))).collect::<String>()
     )
 }
 
 /// Bars from 0 to the best value known, with a line where this run stopped.
-fn chart(measure: &Histogram) -> String {
-    let Histogram { name, outcome, lowest, highest, bars, best_known, .. } = measure;
+fn chart(measure: &Histogram, best_known: Option<u64>) -> String {
+    let Histogram { name, outcome, lowest, highest, bars, .. } = measure;
     let x = |value: u64| {
         value as f64 * CHART_WIDTH / (best_known.unwrap_or(0).max(*highest) as f64 + 1.0)
     };
     let tallest = (bars.values().copied().max().unwrap_or(1) as f64).ln_1p();
     let mut path = String::new();
     for (&start, &count) in bars {
-        let end = (start + 1)
-            .max(start + (1 << start.max(4).ilog2() >> 2))
-            .min(highest.saturating_add(1));
+        // There are four bars to each doubling.
+        let width = 1 << (start.max(4).ilog2() - 2);
+        let end = start.saturating_add(width).min(highest.saturating_add(1));
         let height = (CHART_HEIGHT * (count as f64).ln_1p() / tallest).ceil();
         path += &format!(
             "M{:.0} {CHART_HEIGHT}v-{height}H{:.0}v{height}",

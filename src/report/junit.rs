@@ -1,49 +1,64 @@
-//! Reports as JUnit XML: a suite for each game, and a test for the run or for each finding.
+//! Reports as JUnit XML: a suite for each game, and a test for the run or for each finding and gap.
 
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, Verdict};
+use super::{FindingReport, Report};
+use crate::model::Verdict;
 use crate::text::printable_lines;
 
 pub(crate) fn render(reports: &[Report], errors: &[String]) -> String {
     let mut junit = quick_junit::Report::new("twindeck");
     junit.add_test_suites(reports.iter().map(suite));
-    for error in errors {
-        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(printable_lines(error.as_bytes()));
+    for cause in errors {
         let mut suite = TestSuite::new("twindeck");
-        suite.add_test_case(TestCase::new("set-up", status));
+        suite.add_test_case(TestCase::new("set-up", error(cause)));
         junit.add_test_suite(suite);
     }
-    junit.to_string().expect("writing to memory cannot fail")
+    // XML has no way to hold these two, and the writer lets them through.
+    let xml = junit.to_string().expect("writing to memory cannot fail");
+    xml.replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}")
 }
 
 fn suite(report: &Report) -> TestSuite {
+    let command = &report.header.command;
     let mut tests = Vec::new();
     for (finding, number) in report.findings.iter().zip(1..) {
-        let kind = if finding.verdict == Verdict::CE {
-            NonSuccessKind::Error
-        } else {
-            NonSuccessKind::Failure
-        };
-        let mut status = TestCaseStatus::non_success(kind);
-        status
-            .set_type(format!("{:?}", finding.verdict))
-            .set_message(&finding.summary)
-            .set_description(finding.to_string());
-        tests.push(TestCase::new(format!("{} finding {number}", report.command), status));
+        tests.push(TestCase::new(format!("{command} finding {number}"), failure(finding)));
     }
-    if tests.is_empty() {
-        let status =
-            if report.complete { TestCaseStatus::success() } else { TestCaseStatus::skipped() };
-        tests.push(TestCase::new(&report.command, status));
+    for (gap, number) in report.gaps.iter().zip(1..) {
+        tests.push(TestCase::new(format!("{command} gap {number}"), error(gap)));
+    }
+    if tests.is_empty() && report.complete && !report.idle {
+        tests.push(TestCase::new(command, TestCaseStatus::success()));
+    } else if tests.is_empty() {
+        tests.push(TestCase::new(command, TestCaseStatus::skipped()));
+    }
+    for test in &mut tests {
+        test.set_classname(&report.game);
     }
     let time = Duration::try_from_secs_f64(report.seconds).unwrap_or_default();
-    tests.iter_mut().for_each(|test| _ = test.set_classname(&report.game));
     tests[0].set_time(time).set_system_out(report.to_string());
     let mut suite = TestSuite::new(&report.game);
     suite.set_time(time).add_test_cases(tests);
     suite
+}
+
+fn failure(finding: &FindingReport) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(match finding.verdict {
+        Verdict::CE => NonSuccessKind::Error,
+        _ => NonSuccessKind::Failure,
+    });
+    status
+        .set_type(format!("{:?}", finding.verdict))
+        .set_message(printable_lines(finding.summary.as_bytes()))
+        .set_description(finding.to_string());
+    status
+}
+
+fn error(cause: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(printable_lines(cause.as_bytes()));
+    status
 }

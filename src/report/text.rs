@@ -3,82 +3,121 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Report, Reported, Verdict};
-use crate::text::{counted, grouped, printable, printable_lines};
-
-/// A finding on more cases than this shows only the first of them, if it has a file.
-const CASES_SHOWN: usize = 6;
+use super::{Report, SuiteCount};
+use crate::compare::StateCount;
+use crate::model::Verdict;
+use crate::text::{counted, grouped, printable};
 
 impl Report {
     /// The report's first line.
     pub(crate) fn headline(&self) -> String {
-        let played = self.cases.saturating_add(if self.passed() { 0 } else { self.screened });
-        let cases = counted(if played == 0 { self.replayed } else { played }, "case");
-        let result = match (self.command.as_str(), self.verdict) {
-            ("hunt", Verdict::AC) => format!("searched {cases}"),
-            ("stress", Verdict::AC) => format!("AC, right on {cases}"),
-            (_, Verdict::AC) => format!("the engines agree on {cases}"),
-            (_, Verdict::CE) => "CE".to_owned(),
-            (_, verdict) => format!(
-                "{verdict:?}, {} in {cases}",
-                counted(self.findings.len() as u64, "finding")
-            ),
-        };
         let mut notes = vec![format!("{:.1} s", self.seconds)];
-        notes.extend(self.seed.map(|seed| format!("seed {seed}")));
-        notes.extend(self.shard.map(|shard| format!("shard {shard}")));
-        notes.extend((!self.complete).then(|| "stopped early".to_owned()));
+        if let Some(seed) = self.header.seed {
+            notes.push(format!("seed {seed}"));
+        }
+        if let Some(shard) = self.header.shard {
+            notes.push(format!("shard {shard}"));
+        }
+        if !self.complete {
+            notes.push("stopped early".to_owned());
+        }
+        let mut result = self.result();
+        if let Some(suite) = self.suite
+            && suite.played < suite.size
+            && self.has_checked()
+            && self.findings.is_empty()
+        {
+            result += &format!(", but only {suite} of the hard suite");
+        }
         format!("{}: {result} ({})", printable(self.game.as_bytes()), notes.join(", "))
     }
 
-    /// What the run covered, as labelled lines.
-    pub(crate) fn coverage(&self) -> Vec<(&'static str, String)> {
-        let list = |counts: &BTreeMap<String, u64>| {
-            counts
-                .iter()
-                .map(|(name, &count)| format!("{name} {}", grouped(count)))
-                .collect::<Vec<_>>()
-                .join(", ")
+    fn result(&self) -> String {
+        // A finding may come from screening, and a replay has only saved cases.
+        let screened = if self.findings.is_empty() { 0 } else { self.screened };
+        let cases = match self.cases.saturating_add(screened) {
+            0 => counted(self.replayed.max(self.screened), "case"),
+            played => counted(played, "case"),
         };
-        let unless_zero =
-            |count: u64, noun: &str| if count > 0 { counted(count, noun) } else { String::new() };
-        let mut records: Vec<(&str, u64)> = Vec::new();
-        for measure in self.measures.iter().filter(|measure| measure.headline) {
-            match records.last_mut() {
-                _ if self.longest.as_ref().is_some_and(|(_, unit)| *unit == measure.name) => {}
-                Some((name, highest)) if *name == measure.name => {
-                    *highest = measure.highest.max(*highest)
-                }
-                _ => records.push((&measure.name, measure.highest)),
+        match self.verdict {
+            Verdict::AC if self.idle => "idle, with no case to check".to_owned(),
+            Verdict::AC | Verdict::NONE if !self.has_checked() => "nothing was checked".to_owned(),
+            Verdict::AC => match self.header.command.as_str() {
+                "hunt" => format!("searched {cases}"),
+                "stress" => format!("AC, right on {cases}"),
+                _ => format!("the engines agree on {cases}"),
+            },
+            Verdict::NONE => format!("no verdict, after {cases}"),
+            Verdict::CE => "CE".to_owned(),
+            verdict => {
+                let findings = counted(self.findings.len() as u64, "finding");
+                format!("{verdict:?}, {findings} in {cases}")
             }
         }
-        let records: Vec<_> =
-            records.iter().map(|&(name, highest)| format!("{} {name}", grouped(highest))).collect();
-        let lines = [
-            (if self.command == "hunt" { "archive" } else { "checked" }, self.subject.clone()),
-            ("rules", self.rules.clone()),
+    }
+
+    /// What the run covered and what it did not, as labelled lines.
+    pub(crate) fn coverage(&self) -> Vec<(&'static str, String)> {
+        let subject = if self.header.command == "hunt" { "archive" } else { "checked" };
+        let longest =
+            self.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
+        let states = self.states.filter(|_| self.has_checked()).map(describe_states);
+        let mut lines = vec![
+            (subject, self.header.subject.clone()),
+            ("rules", self.header.rules.clone()),
             ("replayed", unless_zero(self.replayed, "saved case")),
             ("decks", list(&self.sources)),
-            (
-                "outcomes",
-                if self.outcomes.values().any(|&count| count > 0) {
-                    list(&self.outcomes)
-                } else {
-                    String::new()
-                },
-            ),
+            ("outcomes", list(&self.outcomes)),
             ("among them", list(&self.events)),
-            (
-                "longest",
-                self.longest
-                    .as_ref()
-                    .map_or(String::new(), |(value, unit)| format!("{} {unit}", grouped(*value))),
-            ),
-            ("reached", records.join(", ")),
+            ("states", states.unwrap_or_default()),
+            ("longest", longest.unwrap_or_default()),
+            ("reached", self.other_records()),
             ("screened", unless_zero(self.screened, "more outcome")),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
-        lines.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+        lines.extend(self.gaps.iter().map(|gap| ("GAP", gap.clone())));
+        lines.retain(|(_, text)| !text.is_empty());
+        lines
+    }
+
+    /// The highest value of each headline measure, but for the game's length.
+    fn other_records(&self) -> String {
+        let mut records: BTreeMap<&str, u64> = BTreeMap::new();
+        for measure in self.measures.iter().filter(|measure| measure.headline) {
+            let highest = records.entry(&measure.name).or_default();
+            *highest = measure.highest.max(*highest);
+        }
+        if let Some((_, unit)) = &self.longest {
+            records.remove(unit.as_str());
+        }
+        let records = records.iter().map(|(name, &highest)| format!("{} {name}", grouped(highest)));
+        records.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn describe_states(StateCount { compared, unmatched }: StateCount) -> String {
+    if compared == 0 && unmatched == 0 {
+        return "none were shown, so only outcomes were compared".to_owned();
+    }
+    format!("{} compared, {} with no match", grouped(compared), grouped(unmatched))
+}
+
+/// Empty if every count is 0.
+fn list(counts: &BTreeMap<String, u64>) -> String {
+    if counts.values().all(|&count| count == 0) {
+        return String::new();
+    }
+    let items = counts.iter().map(|(name, &count)| format!("{name} {}", grouped(count)));
+    items.collect::<Vec<_>>().join(", ")
+}
+
+fn unless_zero(count: u64, noun: &str) -> String {
+    if count > 0 { counted(count, noun) } else { String::new() }
+}
+
+impl fmt::Display for SuiteCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {}", grouped(self.played), grouped(self.size))
     }
 }
 
@@ -88,38 +127,9 @@ impl fmt::Display for Report {
         for (label, text) in self.coverage() {
             writeln!(f, "  {label:10}  {}", printable(text.as_bytes()))?;
         }
-        self.findings.iter().try_for_each(|finding| write!(f, "\n{finding}"))
-    }
-}
-
-impl fmt::Display for Reported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![format!("{:?}: {}", self.verdict, self.summary)];
-        if self.flaky {
-            lines.push("flaky: this did not happen again on the same input".to_owned());
+        for finding in &self.findings {
+            write!(f, "\n{finding}")?;
         }
-        // A program's finding shows the start of its input in the judge's format instead.
-        if self.trace.is_none() || self.file.is_none() {
-            let shown = if self.file.is_some() { CASES_SHOWN } else { usize::MAX };
-            lines.extend(self.cases.iter().take(shown).map(|case| format!("case:     {case}")));
-            if let Some(more @ 1..) = self.cases.len().checked_sub(shown) {
-                lines.push(format!("          and {more} more"));
-            }
-            lines.extend(self.original.iter().map(|case| format!("original: {case}")));
-        }
-        lines.extend(self.detail.lines().map(str::to_owned));
-        lines.extend((self.count > 1).then(|| format!("seen:     {} times", grouped(self.count))));
-        let files: Vec<_> =
-            [&self.file, &self.input, &self.answer].into_iter().flatten().cloned().collect();
-        lines.extend((!files.is_empty()).then(|| format!("saved:    {}", files.join(", "))));
-        lines.extend(self.save_error.iter().map(|error| format!("NOT SAVED: {error}")));
-        lines.extend(
-            self.trace
-                .iter()
-                .filter(|_| self.file.is_some())
-                .map(|command| format!("trace:    {command}")),
-        );
-        lines.extend(self.replay.iter().map(|command| format!("replay:   {command}")));
-        writeln!(f, "{}", printable_lines(lines.join("\n").as_bytes()))
+        Ok(())
     }
 }

@@ -1,41 +1,63 @@
-//! Runs a comparison on many threads, and watches them for an engine that hangs or dies.
+//! Compares engines on a plan's cases, on many threads.
 
-use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, mpsc};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::worker::{Shared, Worker};
-use crate::compare::engines::{Engines, Failure};
-use crate::generate::stream::{Block, Rules};
-use crate::isolate::guard::{self, EXITED, lock};
-use crate::model::Game;
-use crate::report::{Report, Verdict};
-use crate::text::signal_name;
+use super::log::FindingLog;
+use super::worker::Worker;
+use super::{Budget, Clock, Plan, Progress, watchdog};
+use crate::compare::Engines;
+use crate::isolate::{install_death_handlers, install_panic_hook, interrupted, is_dying, lock};
+use crate::model::{Block, Game, Rules};
+use crate::report::Report;
+use crate::store::FindingStore;
 
-const POLL: Duration = Duration::from_millis(50);
-/// Each case of a batch adds this fraction of the limit for a single one.
-const BATCH_ALLOWANCE: u32 = 256;
+/// A thousand times what the oracle needs for the longest standard game.
+const USUAL_HANG_LIMIT: Duration = Duration::from_secs(5);
 
-/// Names something besides the outcome that happened in a game.
-pub(crate) type Census<G> = fn(&[<G as Game>::State]) -> Option<&'static str>;
-
+/// How engines are compared. A [`Plan`] says on what.
 pub(crate) struct Campaign<G: Game> {
     pub engines: Engines<G>,
     pub rules: Rules,
     pub jobs: usize,
-    pub time: Option<Duration>,
     pub hang_limit: Duration,
     pub fail_fast: bool,
-    /// Where findings are saved.
-    pub out: Option<PathBuf>,
-    /// Off when the baseline is not the oracle, whose states the measures are made for.
-    pub measure: bool,
-    /// Counted in place of the measures, which cost more than a small game does.
-    pub census: Option<Census<G>>,
+    /// Whether the process may be given a panic hook, and handlers for signals and `exit`.
+    pub installs_handlers: bool,
+    /// Where new findings are saved.
+    pub store: Option<FindingStore>,
+    pub statistics: Statistics<G>,
     pub replay_command: Box<dyn Fn(&Path) -> String + Send + Sync>,
+}
+
+/// What a report tells of the baseline's games, besides their outcomes.
+pub(crate) enum Statistics<G: Game> {
+    Measures,
+    /// Games in which something happened, named by this. Measures cost more than a small game does.
+    Events(fn(&[G::State]) -> Option<&'static str>),
+}
+
+/// What a campaign's threads have in common.
+pub(super) struct Shared<G: Game> {
+    pub campaign: Campaign<G>,
+    pub plan: Plan<G>,
+    pub findings: FindingLog<G>,
+    pub cases_played: AtomicU64,
+    pub suite_played: AtomicU64,
+    pub next_screened: AtomicU64,
+    stop: AtomicBool,
+    next_block: AtomicU64,
+    unplayed_first: Mutex<std::vec::IntoIter<Block<G>>>,
+}
+
+/// Saved findings go first and alone, so that a fault which they show is not saved again.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    First,
+    Main,
 }
 
 /// The number of threads that this machine runs at once.
@@ -52,113 +74,97 @@ impl<G: Game> Campaign<G> {
             engines,
             rules: Rules::AsGiven,
             jobs: all_cores(),
-            time: None,
-            hang_limit: Duration::from_secs(5),
+            hang_limit: USUAL_HANG_LIMIT,
             fail_fast: false,
-            out: None,
-            measure: true,
-            census: None,
+            installs_handlers: true,
+            store: None,
+            statistics: Statistics::Measures,
             replay_command: Box::new(replay_command),
         }
     }
 
-    /// Replays `saved`, then checks blocks 0, 1, 2... of `fresh` until they or the time run out.
-    /// `progress` hears the number of cases so far.
-    pub fn run(
-        self,
-        saved: Vec<Block<G>>,
-        fresh: impl Fn(u64) -> Option<Block<G>> + Send + Sync + 'static,
-        progress: &dyn Fn(u64),
-    ) -> Report {
+    pub fn run(self, mut plan: Plan<G>, progress: &dyn Fn(Progress)) -> Report {
         let started = Instant::now();
-        let mut report = Report {
-            subject: self.engines.describe(),
-            rules: self.rules.describe::<G>(),
-            ..Report::new::<G>()
-        };
-        let shared = Arc::new(Shared::new(self));
-        // Saved findings go first and alone, so that a fault they show is not saved again.
-        if !saved.is_empty() {
-            let saved = std::sync::Mutex::new(saved.into_iter());
-            phase(&shared, None, move |_| lock(&saved).next(), &mut report, progress);
+        if self.installs_handlers {
+            install_panic_hook();
+            install_death_handlers();
         }
-        let deadline = shared.campaign.time.and_then(|time| Instant::now().checked_add(time));
-        phase(&shared, deadline, fresh, &mut report, progress);
-        shared.take_findings().into_iter().for_each(|finding| report.add_finding(finding));
-        report.complete = !shared.stop.load(SeqCst) && !guard::interrupted();
+        plan.header.subject = self.engines.describe();
+        plan.header.rules = self.rules.describe::<G>();
+        let mut report = plan.open_report();
+        let has_first = !plan.first.is_empty();
+        let shared = Arc::new(Shared::new(self, plan));
+        if has_first {
+            run_phase(&shared, Phase::First, Budget::UNLIMITED.start(), &mut report, progress);
+        }
+        run_phase(&shared, Phase::Main, shared.plan.budget.start(), &mut report, progress);
+
+        for finding in shared.findings.reports(&shared.campaign) {
+            report.add_finding(finding);
+        }
+        if report.findings().is_empty() && report.states.is_some_and(|s| s.is_all_unmatched()) {
+            report.add_gap("no state that was shown has a match: are the moves numbered alike?");
+        }
+        report.complete = !shared.is_stopped();
         report.seconds = started.elapsed().as_secs_f64();
+        shared.plan.close_report(&mut report);
         report
     }
 }
 
-fn phase<G: Game>(
+fn run_phase<G: Game>(
     shared: &Arc<Shared<G>>,
-    deadline: Option<Instant>,
-    blocks: impl Fn(u64) -> Option<Block<G>> + Send + Sync + 'static,
+    phase: Phase,
+    clock: Clock,
     report: &mut Report,
-    progress: &dyn Fn(u64),
+    progress: &dyn Fn(Progress),
 ) {
-    shared.next_block.store(0, SeqCst);
-    let blocks = Arc::new(blocks);
-    let (finished, finishes) = mpsc::channel();
-    let workers: Vec<_> = (0..shared.campaign.jobs)
-        .map(|_| Arc::new(Worker::new(shared.clone(), deadline)))
-        .collect();
-    // Threads are not scoped, because one that hangs has to be left behind.
-    for worker in workers.iter().cloned() {
-        let (blocks, finished) = (blocks.clone(), finished.clone());
-        thread::spawn(move || {
-            let result = panic::catch_unwind(AssertUnwindSafe(|| worker.run(&*blocks)));
-            let _ = finished.send((worker, result));
+    let new_worker = |_| Arc::new(Worker::new(shared.clone(), phase, clock));
+    let workers: Vec<_> = (0..shared.campaign.jobs).map(new_worker).collect();
+    watchdog::run(shared, &workers, &|| {
+        progress(Progress {
+            cases: shared.cases_played.load(SeqCst),
+            suite: shared.plan.suite_count(shared.suite_played.load(SeqCst)),
+            is_overtime: clock.is_overtime(),
         });
+    });
+    for worker in workers {
+        lock(&worker.coverage).add_to::<G>(report);
     }
-
-    let mut running: Vec<_> = workers.iter().map(|worker| (worker, 0, Duration::ZERO)).collect();
-    // Once a death is on record there is no waiting for the other threads, which it may block.
-    let mut has_died = false;
-    while !running.is_empty() && !has_died {
-        if let Ok((done, result)) = finishes.recv_timeout(POLL) {
-            running.retain(|(worker, ..)| !Arc::ptr_eq(worker, &done));
-            // A panic outside an engine is a fault in the game's own code, and is the caller's.
-            result.unwrap_or_else(|panic| {
-                shared.stop.store(true, SeqCst);
-                panic::resume_unwind(panic)
-            });
-            continue;
-        }
-        // Waiting is counted in polls, so that a suspended process does not look hung.
-        running.retain_mut(|(worker, last_ticks, waited)| {
-            let ticks = worker.slot.ticks.load(SeqCst);
-            *waited = if ticks == *last_ticks && ticks % 2 == 1 {
-                *waited + POLL
-            } else {
-                Duration::ZERO
-            };
-            *last_ticks = ticks;
-            let lost = is_lost(shared, worker, *waited);
-            has_died |= lost && guard::is_dying();
-            !lost
-        });
-        progress(shared.cases.load(SeqCst));
-    }
-    workers.iter().for_each(|worker| report.absorb(lock(&worker.coverage).report::<G>()));
 }
 
-/// Records the case in play and stops the run, if the worker's engine has hung or died.
-fn is_lost<G: Game>(shared: &Shared<G>, worker: &Worker<G>, waited: Duration) -> bool {
-    let (limit, death) = (shared.campaign.hang_limit, worker.slot.death.load(SeqCst));
-    let (engine, cases) = lock(&worker.slot.playing).clone();
-    let name = shared.campaign.engines.name(engine);
-    let (verdict, summary) = match death {
-        0 if waited < limit.saturating_add(limit / BATCH_ALLOWANCE * cases.len() as u32) => {
-            return false;
+impl<G: Game> Shared<G> {
+    fn new(campaign: Campaign<G>, mut plan: Plan<G>) -> Self {
+        Self {
+            unplayed_first: Mutex::new(std::mem::take(&mut plan.first).into_iter()),
+            campaign,
+            plan,
+            findings: FindingLog::new(),
+            cases_played: AtomicU64::new(0),
+            suite_played: AtomicU64::new(0),
+            next_screened: AtomicU64::new(0),
+            stop: AtomicBool::new(false),
+            next_block: AtomicU64::new(0),
         }
-        0 => (Verdict::TLE, format!("{name} hangs: no outcome after {limit:?}")),
-        EXITED => (Verdict::RE, format!("{name} ends the process by calling exit")),
-        signal => (Verdict::RE, format!("{name} kills the process with {}", signal_name(signal))),
-    };
-    let cases: Vec<_> = cases.into_iter().map(|case| case.cast()).collect();
-    worker.report(Failure::new(verdict, engine, "lost", summary), &cases, false);
-    shared.stop.store(true, SeqCst);
-    true
+    }
+
+    /// A block that no thread has taken, and its number.
+    pub fn take_block(&self, phase: Phase) -> Option<(Block<G>, u64)> {
+        match phase {
+            Phase::First => Some((lock(&self.unplayed_first).next()?, 0)),
+            Phase::Main => {
+                let number = self.next_block.fetch_add(1, SeqCst);
+                Some(((self.plan.blocks)(number)?, number))
+            }
+        }
+    }
+
+    pub fn stop(&self) {
+        self.stop.store(true, SeqCst);
+    }
+
+    /// An engine that kills the process stops every run in it, and not only its own.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(SeqCst) || interrupted() || is_dying()
+    }
 }

@@ -1,25 +1,29 @@
 //! The library's way in: check an engine from a test.
 
 use std::any::Any;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, thread};
 
-use super::campaign::Campaign;
-use crate::compare::engines::Engines;
-use crate::generate::stream::{Block, Mix, Rules, SCREENED, Stream};
-use crate::isolate::guard;
-use crate::model::{Engine, Game};
-use crate::report::{Report, Shard};
-use crate::store::saved;
+use super::farewell::Running;
+use super::{Budget, Campaign, Plan, Screening, Statistics};
+use crate::compare::Engines;
+use crate::generate::stream::Mix;
+use crate::model::{Engine, Game, Rules, Shard};
+use crate::report::{Header, Report};
+use crate::store::{FileError, FindingStore, replay};
 use crate::text::shell_word;
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
-/// Blocks screened for each that the oracle plays, which gives them some two thirds of the time.
-const SCREENED_PER_BLOCK: u64 = 9;
+/// Short enough to leave in a test suite.
+const USUAL_TIME: Duration = Duration::from_secs(8);
+const USUAL_CASES: u64 = 20_000;
+/// Screening plays about five times the cases a second that lockstep does, but only lockstep sees
+/// a difference that cancels out.
+const SCREENING_SHARE: f64 = 0.6;
 
-/// Checks an engine against its game's oracle, with the settings of [`Check::new`].
+/// Checks an engine against its game's oracle, with the settings of [`Check::new`]. It installs
+/// [handlers in the process](Check#handlers).
 ///
 /// # Panics
 /// With the report, at the first difference.
@@ -35,11 +39,23 @@ pub fn check<G: Game>(engine: impl Engine<G>) {
 /// [`Game::scout`], and takes any difference to the oracle.
 ///
 /// If the environment variable `TWINDECK_REPLAY` names a path, only that is played.
+///
+/// # Handlers
+///
+/// To report an engine that panics or kills the process, the first check installs these, and they
+/// stay until the process ends. [`Check::without_handlers`] goes without.
+///
+/// - A panic hook keeps an engine's panic quiet and notes its place.
+/// - On Unix, handlers of `SIGABRT`, `SIGBUS`, `SIGFPE`, `SIGILL`, `SIGSEGV` and `SIGTRAP`, and an
+///   `atexit` handler, hold a dying engine's thread while its case is saved.
+///
+/// They act only while an engine plays on one of a check's threads. Any other panic or signal goes
+/// to the hook or handler that was there before.
 #[must_use]
 pub struct Check<G: Game> {
     campaign: Campaign<G>,
     seed: u64,
-    cases: Option<u64>,
+    budget: Budget,
     mix: Mix,
     can_screen: bool,
     replay: Option<PathBuf>,
@@ -51,32 +67,24 @@ pub struct Check<G: Game> {
 pub struct CheckError(String);
 
 impl<G: Game> Check<G> {
-    /// Checks `engine` against the oracle on standard decks under the standard rules, with seed 0,
-    /// for 20,000 cases or 8 seconds, whichever ends first. Findings go to `findings/`.
+    /// Checks `engine` against the oracle on standard decks under the standard rules, with seed 0.
+    /// It plays the whole hard suite, and goes on until 20,000 cases or 8 seconds, whichever comes
+    /// first. What is left of the suite by then is screened. Findings go to `findings/`.
     pub fn new(engine: impl Engine<G>) -> Self {
-        let again = command_that_runs_this();
-        let replay_command =
-            move |path: &Path| format!("{REPLAY_VARIABLE}={} {again}", shell_word(path));
         // Screening an engine against itself could find nothing.
         let can_screen = engine.type_id() != G::scout().type_id();
-        let engines = Engines(vec![Box::new(G::oracle()), Box::new(engine)]);
-        let (time, out) = (Some(Duration::from_secs(8)), Some("findings".into()));
-        let campaign = Campaign { time, out, ..Campaign::new(engines, replay_command) };
-        Self {
-            campaign,
-            seed: 0,
-            cases: Some(20_000),
-            mix: Mix::Standard,
-            can_screen,
-            replay: None,
-        }
+        let mut campaign = Campaign::new(Engines::pair(G::oracle(), engine), replay_command());
+        campaign.store = Some(FindingStore::new(FindingStore::USUAL_FOLDER));
+        let budget = Budget::usual(USUAL_TIME, Some(USUAL_CASES.max(suite_lines::<G>())));
+        Self { campaign, seed: 0, budget, mix: Mix::Standard, can_screen, replay: None }
     }
 
     /// Takes `baseline` as right, in place of the oracle.
     pub fn against(mut self, baseline: impl Engine<G>) -> Self {
-        self.campaign.engines.0[0] = Box::new(baseline);
-        (self.campaign.measure, self.can_screen) = (false, false);
-        self
+        self.campaign.engines.baseline = Box::new(baseline);
+        // The measures are made for the oracle's states.
+        self.campaign.statistics = Statistics::Events(|_| None);
+        Self { can_screen: false, ..self }
     }
 
     /// Chooses the fresh decks.
@@ -85,21 +93,25 @@ impl<G: Game> Check<G> {
     }
 
     /// Plays just this many cases, however long they take.
-    pub fn cases(mut self, cases: u64) -> Self {
-        (self.cases, self.campaign.time) = (Some(cases), None);
-        self
+    pub fn cases(self, cases: u64) -> Self {
+        Self { budget: Budget::of_cases(cases), ..self }
     }
 
-    /// Plays for just this long.
-    pub fn time(mut self, time: Duration) -> Self {
-        (self.cases, self.campaign.time) = (None, Some(time));
+    /// Plays for just this long, even if that cuts the hard suite short.
+    pub fn time(self, time: Duration) -> Self {
+        Self { budget: Budget::of_time(time), ..self }
+    }
+
+    /// Plays on this many threads, in place of one for each core. 0 counts as 1.
+    pub fn jobs(mut self, jobs: usize) -> Self {
+        self.campaign.jobs = jobs.max(1);
         self
     }
 
     /// Also plays odd decks, small games and every variant of the rules.
     pub fn every_legal_case(mut self) -> Self {
-        (self.mix, self.campaign.rules) = (Mix::AnySize, Rules::All);
-        self
+        self.campaign.rules = Rules::All;
+        Self { mix: Mix::AnySize, ..self }
     }
 
     /// Plays uniform shuffles alone, which shows how much the rare games add.
@@ -119,47 +131,36 @@ impl<G: Game> Check<G> {
         self
     }
 
-    /// Saves findings in this folder, and replays those that are there.
-    pub fn findings(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.campaign.out = Some(folder.into());
+    /// Installs none of the [handlers](Check#handlers). A panic is still a finding, but your own
+    /// hook sees it each time, and the report lacks its place. An engine that kills the process
+    /// does so with no report.
+    pub fn without_handlers(mut self) -> Self {
+        self.campaign.installs_handlers = false;
         self
     }
 
-    /// Plays only a finding or a libFuzzer artifact, or those in a folder.
+    /// Saves findings in this folder, and replays those that are there.
+    pub fn findings(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.campaign.store = Some(FindingStore::new(folder));
+        self
+    }
+
+    /// Plays only a finding, a libFuzzer artifact or a judge input; or the findings and artifacts
+    /// in a folder.
     pub fn replay(self, path: impl Into<PathBuf>) -> Self {
         Self { replay: Some(path.into()), ..self }
     }
 
-    /// Runs the check. If an engine kills the process, this saves the case, prints the report to
-    /// standard error and exits with status 1.
+    /// Runs the check. If an engine kills the process, this saves the case, prints the findings of
+    /// every check in the process to standard error, and exits with status 1.
     ///
     /// # Errors
     /// If a saved finding cannot be read.
     pub fn run(self) -> Result<Report, CheckError> {
-        let mut report = match self.replay.or(env::var_os(REPLAY_VARIABLE).map(PathBuf::from)) {
-            Some(path) => {
-                self.campaign.run(saved::load(&path).map_err(CheckError)?, |_| None, &|_| {})
-            }
-            None => {
-                let saved =
-                    self.campaign.out.as_deref().map_or(Ok(Vec::new()), saved::load_findings);
-                let stream = Stream::new(self.seed, self.mix, self.cases, Shard::WHOLE);
-                let screened = (self.can_screen && self.campaign.time.is_some())
-                    .then(|| Stream::new(!self.seed, Mix::Quick, None, Shard::WHOLE));
-                let blocks = move |nth| match &screened {
-                    Some(screened) => interleaved(&stream, screened, nth),
-                    None => stream.block(nth),
-                };
-                let report = self.campaign.run(saved.map_err(CheckError)?, blocks, &|_| {});
-                Report { seed: Some(self.seed), ..report }
-            }
-        };
-        report.command = "check".to_owned();
-        if guard::is_dying() {
-            // Not `eprint!`, whose text a test harness would hold back and lose.
-            let _ = write!(io::stderr(), "{report}");
-            guard::exit_now();
-        }
+        let plan = self.plan().map_err(|cause| CheckError(cause.to_string()))?;
+        let running = Running::start();
+        let report = self.campaign.run(plan, &|_| {});
+        running.finish(&report);
         Ok(report)
     }
 
@@ -170,33 +171,49 @@ impl<G: Game> Check<G> {
     #[track_caller]
     pub fn assert(self) {
         match self.run() {
-            Ok(report) if !report.passed() => panic!("{report}"),
-            Ok(report)
-                if report.cases + report.replayed == 0
-                    && env::var_os(REPLAY_VARIABLE).is_none() =>
-            {
-                panic!("no case was compared\n{report}")
-            }
-            Ok(_) => {}
+            Ok(report) => assert!(report.passed(), "{report}"),
             Err(error) => panic!("{error}"),
         }
     }
-}
 
-/// The `nth` block of both streams together, until `compared` ends.
-fn interleaved<G: Game>(compared: &Stream<G>, screened: &Stream<G>, nth: u64) -> Option<Block<G>> {
-    let lap = nth / (SCREENED_PER_BLOCK + 1);
-    if nth.is_multiple_of(SCREENED_PER_BLOCK + 1) {
-        return compared.block(lap);
+    fn plan(&self) -> Result<Plan<G>, FileError> {
+        let header = Header::new("check");
+        if let Some(path) = &self.replay {
+            return Ok(Plan::replaying(header, replay::load(path)?));
+        }
+        if let Some(path) = env::var_os(REPLAY_VARIABLE) {
+            // The variable reaches every check in the test binary, whatever its game.
+            let mut plan = Plan::replaying(header, replay::load(path.as_ref())?);
+            plan.may_be_idle = true;
+            return Ok(plan);
+        }
+        let header = Header { seed: Some(self.seed), ..header };
+        let mut plan = Plan::drawing(header, self.mix, self.budget);
+        if let Some(store) = &self.campaign.store {
+            plan.first = store.load()?;
+        }
+        if self.can_screen && self.budget.time.is_some() {
+            let screening =
+                Screening::drawing(self.seed, Mix::Quick, Shard::WHOLE, SCREENING_SHARE);
+            // Unoptimized, the oracle may need minutes for the suite.
+            plan.screening = Some(Screening { finishes_suite: true, ..screening });
+        }
+        Ok(plan)
     }
-    compared.size_of(lap + 1)?;
-    Some(Block { source: SCREENED, ..screened.block(nth - lap - 1)? })
 }
 
-/// Rust's test harness names each thread after its test.
-fn command_that_runs_this() -> String {
-    match thread::current().name() {
-        Some(test) if test != "main" => format!("cargo test {}", shell_word(test)),
+/// No fewer than the hard suite's cases.
+fn suite_lines<G: Game>() -> u64 {
+    G::HARD_SUITE.lines().count() as u64
+}
+
+/// Makes the command that runs the calling test or program again, on one finding.
+fn replay_command() -> impl Fn(&Path) -> String + Send + Sync + 'static {
+    // Rust's test harness names each thread after its test. Some faults show in one profile only.
+    let profile = if cfg!(debug_assertions) { "" } else { " --release" };
+    let command = match thread::current().name() {
+        Some(test) if test != "main" => format!("cargo test{profile} {}", shell_word(test)),
         _ => env::args_os().map(shell_word).collect::<Vec<_>>().join(" "),
-    }
+    };
+    move |path| format!("{REPLAY_VARIABLE}={} {command}", shell_word(path))
 }

@@ -1,6 +1,21 @@
-//! Budgets, threads and shards.
+//! Budgets, threads and shards: the runs that compare engines, and the hunt.
 
-pub(crate) mod campaign;
-pub(crate) mod check;
-pub(crate) mod hunt;
-pub(crate) mod worker;
+mod budget;
+mod campaign;
+mod check;
+mod farewell;
+mod hunt;
+mod log;
+mod plan;
+mod watchdog;
+mod worker;
+
+pub(crate) use budget::{Budget, Clock};
+#[cfg(feature = "cli")]
+pub(crate) use campaign::all_cores;
+pub(crate) use campaign::{Campaign, Statistics};
+pub use check::{Check, CheckError, check};
+#[cfg(feature = "cli")]
+pub(crate) use hunt::Hunt;
+pub use hunt::hunt;
+pub(crate) use plan::{Plan, Progress, Screening};

@@ -1,4 +1,21 @@
-//! Files of cases.
+//! Files of cases: findings, judge inputs, a fuzzer's inputs and hunts' archives.
 
-pub(crate) mod finding;
-pub(crate) mod saved;
+#[cfg(feature = "cli")]
+mod archive_file;
+mod case_file;
+pub(crate) mod files;
+mod finding_file;
+mod findings;
+mod fuzzer_file;
+pub(crate) mod replay;
+
+#[cfg(feature = "cli")]
+pub(crate) use archive_file::ArchiveFile;
+pub(crate) use case_file::CaseFile;
+#[cfg(feature = "cli")]
+pub(crate) use case_file::{JudgeInput, is_finding};
+pub(crate) use files::FileError;
+pub(crate) use findings::{FindingFiles, FindingStore};
+pub(crate) use fuzzer_file::FuzzerFile;
+#[cfg(feature = "cli")]
+pub(crate) use fuzzer_file::Target;

@@ -102,8 +102,8 @@ fn a_missing_card_that_an_extra_one_hides_gets_a_note() {
 
 #[test]
 fn the_naive_engine_refuses_a_game_too_long_to_remember() {
-    let deck = "10 10 10 10 2 2 10 10 6 8 6 2 6 2 6 10 8 2 2 6 2 8 6 2 8 2 8 6 8 8 6 6 2 2 2 10 2 6 6 2 8 10 10 2 8 2 2 10 10 10 2 10";
-    let input = case_file("10-20-30", "sample.in").replace("\n0\n", &format!("\n{deck}\n"));
+    let input =
+        case_file("10-20-30", "sample.in").replace("\n0\n", &format!("\n{OVERLONG_DECK}\n"));
     feed("solve 10-20-30 --engine naive", &input)
         .refuses("case 4: the game goes on for more than 250,000 moves")
         .prints("Draw: 73");

@@ -62,7 +62,7 @@ fn seeds_and_mutations_decode_to_themselves() {
 #[test]
 #[should_panic(expected = "case:     piles=1 cards=")]
 fn a_crash_prints_cards() {
-    fuzz::check(&patience_cases("known-faults.in"), Showing(Fault::RulesSwapped));
+    fuzz::check(&cases::<TenTwentyThirty>("known-faults.in"), Showing(Fault::RulesSwapped));
 }
 
 #[test]

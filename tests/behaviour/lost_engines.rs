@@ -1,6 +1,5 @@
-use std::process::Command;
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use twindeck::Engine;
 use twindeck::games::TenTwentyThirty;
@@ -88,7 +87,7 @@ fn recurse(depth: u64) -> u64 {
 #[cfg(unix)]
 #[test]
 fn an_engine_that_kills_the_process_is_saved_and_named() {
-    if let Ok(death) = env::var("DEATH") {
+    if let Some(death) = part() {
         let engine = on_a_win(move || match death.as_str() {
             "SIGABRT" => std::process::abort(),
             "calling exit" => std::process::exit(0),
@@ -99,12 +98,8 @@ fn an_engine_that_kills_the_process_is_saved_and_named() {
     for death in
         ["SIGABRT", "calling exit", if cfg!(target_os = "linux") { "SIGSEGV" } else { "SIG" }]
     {
-        let (folder, mut child) = (Folder::new(), Command::new(env::current_exe().unwrap()));
-        child
-            .args(["--exact", thread::current().name().unwrap()])
-            .env("DEATH", death)
-            .current_dir(folder.path(""));
-        let ran = Ran::from(child.output().unwrap()).exits(1);
+        let folder = Folder::new();
+        let ran = Ran::from(folder.this_test(death).output().unwrap()).exits(1);
         let [answer, finding, _] = &folder.list("findings/10-20-30")[..] else { panic!("{ran:?}") };
         assert!(ran.err.contains(death) && ran.err.contains(finding), "{ran:?}");
         assert!(folder.read(&format!("findings/10-20-30/{answer}")).starts_with("Win"));

@@ -9,14 +9,9 @@ use twindeck::{Check, Engine, Game};
 use crate::faults::ten_twenty_thirty::Fault;
 use crate::support::*;
 
-fn hard_cases() -> impl Iterator<Item = Case> {
-    let lines = TenTwentyThirty::HARD_SUITE.lines();
-    lines.map(|line| line.rsplit(" | ").next().unwrap().parse().unwrap())
-}
-
 /// A deck that only screening plays.
 fn a_twin() -> Case {
-    TenTwentyThirty::twins(&hard_cases().next().unwrap())[0]
+    TenTwentyThirty::twins(&twindeck::hard_suite()[0])[0]
 }
 
 /// Ends at the first finding; the time is only a backstop.
@@ -28,7 +23,7 @@ fn until_found(engine: impl Engine<TenTwentyThirty>) -> Value {
 
 #[test]
 fn twins_are_other_standard_decks_that_play_alike() {
-    for case in hard_cases().step_by(20) {
+    for case in twindeck::hard_suite().into_iter().step_by(20) {
         let shape = |case: &Case| -> Vec<_> {
             states(&Naive, case).iter().map(|state| state.deck().len()).collect()
         };

@@ -1,7 +1,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
-use twindeck::games::{hit_or_miss, ten_twenty_thirty};
+use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
 use twindeck::{Engine, Game, Simd, State};
 
 use crate::support::*;
@@ -62,7 +62,7 @@ fn moves<G: Game>(
 
 #[test]
 fn both_engines_play_the_samples_move_by_move() {
-    for (case, number) in patience_cases("sample.in").iter().zip(1..) {
+    for (case, number) in cases::<TenTwentyThirty>("sample.in").iter().zip(1..) {
         let deals = ten_twenty_thirty::Naive.play(case).deals();
         let naive = moves(&ten_twenty_thirty::Naive, case, |_| true);
         snapshot(&format!("moves-10-20-30-sample-{number}"), &naive);
@@ -71,7 +71,7 @@ fn both_engines_play_the_samples_move_by_move() {
             naive
         );
     }
-    for (case, number) in hit_or_miss_cases("sample.in").iter().zip(1..) {
+    for (case, number) in cases::<HitOrMiss>("sample.in").iter().zip(1..) {
         let naive = moves(&hit_or_miss::Naive, case, |state| {
             state.hit().is_some() || number == 2 && !state.hand().is_empty()
         });

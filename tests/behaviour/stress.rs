@@ -6,11 +6,7 @@ fn source(name: &str) -> String {
 
 /// Our own `solve` behind a filter, as a program under test.
 fn filtered(options: &str, filter: &str) -> String {
-    let script = format!("\"$0\" solve 10-20-30 | {filter}");
-    format!(
-        "stress 10-20-30 --seed 1 {options} -- sh -c {}",
-        shlex::try_join([script.as_str(), env!("CARGO_BIN_EXE_twindeck")]).unwrap()
-    )
+    stress_script(options, &format!("\"$0\" solve 10-20-30 | {filter}"))
 }
 
 #[test]
@@ -193,7 +189,10 @@ fn a_given_input_is_run_as_it_is() {
     let folder = Folder::new();
     folder.write("decks.in", run("gen 10-20-30 --cases 40 --seed 1").out);
     folder.run(&filtered("--input decks.in", "sed 33,99d")).exits(1).prints("on 33 cases");
-    folder.run(&filtered("--input decks.in --time 1ms", "cat")).exits(0).prints("stopped early");
+    folder
+        .run(&filtered("--input decks.in --time 2s --timeout 60s", "(sleep 3; cat)"))
+        .exits(0)
+        .prints("stopped early");
 }
 
 #[test]

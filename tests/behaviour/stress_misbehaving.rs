@@ -4,14 +4,6 @@ use std::time::Duration;
 
 use crate::support::*;
 
-/// Runs a shell script as the program. `$0` is twindeck, for right answers.
-fn line(options: &str, script: &str) -> String {
-    format!(
-        "stress 10-20-30 --seed 1 {options} -- sh -c {}",
-        shlex::try_join([script, env!("CARGO_BIN_EXE_twindeck")]).unwrap()
-    )
-}
-
 /// Leaves one process in the program's group and one outside it, both holding its pipes.
 const LITTER: &str =
     "sleep 600 & echo $! >> pids; setsid sh -c 'sleep 600 & echo $! >> pids'; echo $$ >> pids";
@@ -27,7 +19,7 @@ fn assert_nothing_survives(folder: &Folder) {
 fn a_hang_is_tle_on_one_case_and_nothing_survives() {
     let folder = Folder::new();
     folder
-        .run(&line("--timeout 300ms", &format!("{LITTER}; sleep 600")))
+        .run(&stress_script("--timeout 300ms", &format!("{LITTER}; sleep 600")))
         .exits(1)
         .prints("TLE: ")
         .prints("on 1 case");
@@ -38,7 +30,10 @@ fn a_hang_is_tle_on_one_case_and_nothing_survives() {
 fn a_grandchild_holding_the_pipes_delays_nothing() {
     let folder = Folder::new();
     folder
-        .run(&line("--cases 20 --timeout 500s", &format!("{LITTER}; \"$0\" solve 10-20-30")))
+        .run(&stress_script(
+            "--cases 20 --timeout 500s",
+            &format!("{LITTER}; \"$0\" solve 10-20-30"),
+        ))
         .exits(0);
     assert_nothing_survives(&folder);
 }
@@ -50,7 +45,7 @@ fn ctrl_c_keeps_the_findings_and_nothing_survives() {
         "if mkdir once; then \"$0\" solve 10-20-30 | tr -d ' '; else {LITTER}; touch ready; sleep 600; fi"
     );
     let child = folder
-        .command(&line("--timeout 500s --jobs 1", &script))
+        .command(&stress_script("--timeout 500s --jobs 1", &script))
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
@@ -74,7 +69,7 @@ fn a_slow_program_is_not_a_time_out() {
     // A batch of the three sample cases takes longer than one case is allowed.
     let script =
         "tee in.$$ | \"$0\" solve 10-20-30; sed '$d' in.$$ | while read deck; do sleep 1; done";
-    run(&line("--cases 3 --timeout 2500ms", script)).exits(0);
+    run(&stress_script("--cases 3 --timeout 2500ms", script)).exits(0);
 }
 
 #[test]
@@ -83,7 +78,7 @@ fn one_slow_case_cannot_hide_in_a_batch() {
     let script = format!(
         "tee in.$$ | \"$0\" solve 10-20-30; sleep 0.6; ! grep -q '^{slow}' in.$$ || sleep 1.5"
     );
-    run(&line("--uniform --cases 7 --timeout 1.8 --jobs 1", &script))
+    run(&stress_script("--uniform --cases 7 --timeout 1.8 --jobs 1", &script))
         .exits(1)
         .prints("TLE: ")
         .prints(&slow);
@@ -93,13 +88,16 @@ fn one_slow_case_cannot_hide_in_a_batch() {
 fn a_program_that_starts_slowly_and_hangs_on_a_batch_is_tle() {
     let script =
         "tee in.$$ | \"$0\" solve 10-20-30; sleep 0.2; [ $(wc -l < in.$$) -le 3 ] || sleep 600";
-    run(&line("--cases 3 --timeout 2", script)).exits(1).prints("TLE: ").prints("on 3 cases");
+    run(&stress_script("--cases 3 --timeout 2", script))
+        .exits(1)
+        .prints("TLE: ")
+        .prints("on 3 cases");
 }
 
 #[test]
 fn cases_that_hang_only_together_are_tle() {
     let script = "tee in.$$ | \"$0\" solve 10-20-30; [ -z \"$(uniq -d in.$$)\" ] || sleep 600";
-    run(&line("--cases 50 --timeout 2s --jobs 1", script))
+    run(&stress_script("--cases 50 --timeout 2s --jobs 1", script))
         .exits(1)
         .prints("TLE: ")
         .prints("on 2 cases");
@@ -108,27 +106,36 @@ fn cases_that_hang_only_together_are_tle() {
 #[test]
 fn full_pipes_and_unread_input_do_not_block() {
     let noise = "head -c 5000000 /dev/zero | tr '\\0' x";
-    run(&line("--cases 30 --timeout 60s", &format!("{noise} >&2; \"$0\" solve 10-20-30"))).exits(0);
-    let both = run(&line("--timeout 60s", &format!("{noise} >&2; {noise}; cat > /dev/null")))
-        .exits(1)
-        .prints("WA: ");
+    run(&stress_script("--cases 30 --timeout 60s", &format!("{noise} >&2; \"$0\" solve 10-20-30")))
+        .exits(0);
+    let both =
+        run(&stress_script("--timeout 60s", &format!("{noise} >&2; {noise}; cat > /dev/null")))
+            .exits(1)
+            .prints("WA: ");
     assert!(both.out.len() < 3000);
     let folder = Folder::new();
     folder.write("big.in", run("gen 10-20-30 --cases 5000 --seed 1").out);
-    folder.run(&line("--input big.in", "exit 0")).exits(1).prints("WA: ").prints("(no line)");
+    folder
+        .run(&stress_script("--input big.in", "exit 0"))
+        .exits(1)
+        .prints("WA: ")
+        .prints("(no line)");
 }
 
 #[test]
 fn printing_forever_is_ole_with_a_short_report() {
     for script in ["yes", "yes >&2"] {
-        assert!(run(&line("--timeout 60s", script)).exits(1).prints("OLE: ").out.len() < 3000);
+        assert!(
+            run(&stress_script("--timeout 60s", script)).exits(1).prints("OLE: ").out.len() < 3000
+        );
     }
 }
 
 #[test]
 fn stray_bytes_and_escapes_are_shown_escaped() {
     let ran =
-        run(&line("", r"printf '\377\033[2J\n'; printf 'oops \033]0;x\007' >&2; exit 3")).exits(1);
+        run(&stress_script("", r"printf '\377\033[2J\n'; printf 'oops \033]0;x\007' >&2; exit 3"))
+            .exits(1);
     let ran = ran
         .prints("RE: the program exits with status 3")
         .prints(r"actual:   \xff\x1b[2J")
@@ -155,7 +162,7 @@ fn abort_is_re_and_endless_allocation_is_mle() {
     folder.run("stress 10-20-30 hog.c --memory 64M --timeout 60s").exits(1).prints("MLE: ");
     folder.run("stress 10-20-30 hog.java --memory 256M --timeout 60s").exits(1).prints("MLE: ");
     folder
-        .run(&line("--memory 64M --timeout 60s", "tail /dev/zero; true"))
+        .run(&stress_script("--memory 64M --timeout 60s", "tail /dev/zero; true"))
         .exits(1)
         .prints("MLE: ");
 }
@@ -183,7 +190,7 @@ fn a_leak_too_slow_for_any_usual_batch_gets_one_that_is_long_enough() {
 fn a_wrong_answer_does_not_shrink_into_a_crash() {
     let script =
         "cat > in.$$; [ $(wc -l < in.$$) -gt 2 ] || exit 9; \"$0\" solve 10-20-30 in.$$ | tr 6 7";
-    let report = run(&line("--json", script)).exits(1).report();
+    let report = run(&stress_script("--json", script)).exits(1).report();
     assert_eq!(
         (&report["verdict"], report["findings"][0]["cases"].as_array().unwrap().len()),
         (&"WA".into(), 2)

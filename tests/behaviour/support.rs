@@ -6,6 +6,7 @@ use std::{env, fs};
 use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
 use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
+use twindeck::judge::{self, Judged};
 use twindeck::{Engine, Game};
 
 use crate::faults;
@@ -26,22 +27,8 @@ pub fn case_file(game: &str, name: &str) -> String {
     fs::read_to_string(in_repo(&path)).unwrap()
 }
 
-fn numbers(game: &str, name: &str) -> Vec<u8> {
-    case_file(game, name).split_whitespace().map(|word| word.parse().unwrap()).collect()
-}
-
-pub fn patience_cases(name: &str) -> Vec<ten_twenty_thirty::Case> {
-    numbers("10-20-30", name)
-        .chunks_exact(52)
-        .map(|deck| twindeck::Case::new(&[7], deck).unwrap())
-        .collect()
-}
-
-pub fn hit_or_miss_cases(name: &str) -> Vec<hit_or_miss::Case> {
-    numbers("hit-or-miss", name)[1..]
-        .chunks(53)
-        .map(|case| twindeck::Case::new(&[case[0], 13, 0], &case[1..]).unwrap())
-        .collect()
+pub fn cases<G: Judged>(name: &str) -> Vec<twindeck::Case<G>> {
+    judge::read_input(case_file(G::NAME, name).as_bytes()).unwrap()
 }
 
 pub fn snapshot(name: &str, text: &str) {
@@ -65,6 +52,20 @@ pub fn has(tool: &str) -> bool {
         );
     }
     found
+}
+
+/// What [`Folder::this_test`] asked this process to do.
+pub fn part() -> Option<String> {
+    env::var("PART").ok()
+}
+
+/// A 10-20-30 deck that draws after 284,647 deals, which is too many for the oracle.
+pub const OVERLONG_DECK: &str = "10 10 10 10 2 2 10 10 6 8 6 2 6 2 6 10 8 2 2 6 2 8 6 2 8 2 8 6 8 8 6 6 2 2 2 10 2 6 6 2 8 10 10 2 8 2 2 10 10 10 2 10";
+
+/// `stress 10-20-30` on a shell script, in which `$0` is twindeck, for right answers.
+pub fn stress_script(options: &str, script: &str) -> String {
+    let words = shlex::try_join([script, env!("CARGO_BIN_EXE_twindeck")]).unwrap();
+    format!("stress 10-20-30 --seed 1 {options} -- sh -c {words}")
 }
 
 /// An empty folder to run the command in.
@@ -127,6 +128,22 @@ impl Folder {
         )
     }
 
+    /// Runs a line as a user would paste it, with `twindeck` on the path.
+    pub fn shell(&self, line: &str) -> Ran {
+        let tools = Path::new(env!("CARGO_BIN_EXE_twindeck")).parent().unwrap();
+        let path = format!("{}:{}", tools.display(), env::var("PATH").unwrap());
+        let mut shell = Command::new("bash");
+        Ran::from(shell.args(["-c", line]).env("PATH", path).current_dir(&self.0).output().unwrap())
+    }
+
+    /// Runs the calling test again in a process of its own, where [`part`] gives `part`.
+    pub fn this_test(&self, part: &str) -> Command {
+        let mut child = Command::new(env::current_exe().unwrap());
+        child.args(["--exact", std::thread::current().name().unwrap()]);
+        child.env("PART", part).current_dir(&self.0);
+        child
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         self.feed(line, "")
     }
@@ -157,6 +174,13 @@ impl Ran {
     pub fn refuses(self, text: &str) -> Self {
         assert!(self.err.contains(text), "no {text:?} in:\n{}", self.err);
         self.exits(2)
+    }
+
+    /// The text after a label such as `replay:`, on the first line that has it.
+    #[track_caller]
+    pub fn line(&self, label: &str) -> &str {
+        let line = self.out.lines().find_map(|line| line.trim_start().strip_prefix(label));
+        line.unwrap_or_else(|| panic!("no {label:?} in {self:?}")).trim()
     }
 
     pub fn reports(&self) -> Vec<Value> {
@@ -213,5 +237,5 @@ pub fn states<G: Game>(engine: &impl Engine<G>, case: &twindeck::Case<G>) -> Vec
 
 /// A check on one thread and on uniform decks, whose report does not change with the hard suite.
 pub fn plain_check<G: Game>(engine: impl Engine<G>, findings: &Path) -> twindeck::Check<G> {
-    twindeck::Check::new(engine).uniform_only().cases(256).findings(findings)
+    twindeck::Check::new(engine).uniform_only().cases(256).jobs(1).findings(findings)
 }

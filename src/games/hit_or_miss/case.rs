@@ -18,8 +18,8 @@ pub type Case = crate::model::Case<HitOrMiss>;
 pub enum GiveUp {
     /// Only when it truly never ends.
     Exact,
-    /// When a player has made more than `ranks * cards in hand` moves since their last hit. This
-    /// is the published program's rule, and it gives up on some winnable games.
+    /// When a player has made more than `ranks * cards in hand` moves since their last hit. Some
+    /// public solutions use this rule, and it gives up on some winnable games.
     Stall,
 }
 

@@ -1,29 +1,32 @@
 //! How SOJ 1003 writes its inputs and answers.
 
 use super::{Case, Fast, HitOrMiss, Outcome, State, trace};
-use crate::judge::{Judged, write_small_numbers};
-use crate::model::Engine;
+use crate::judge::{Judged, Sealed, write_small_numbers};
+use crate::model::{Engine, JudgeFormat};
 use crate::simd::Simd;
+
+pub(super) const FORMAT: JudgeFormat<HitOrMiss> =
+    JudgeFormat { is_counted: true, written_settings: 1, write_answer };
+
+fn write_answer(out: &mut Vec<u8>, number: u64, outcome: &Outcome) {
+    out.extend_from_slice(b"Case ");
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    out.extend_from_slice(b": ");
+    match outcome.last_cards() {
+        Some(cards) => write_small_numbers(out, cards),
+        None => out.extend_from_slice(b"unwinnable\n"),
+    }
+}
+
+impl Sealed for HitOrMiss {}
 
 impl Judged for HitOrMiss {
     const ALIAS: &'static str = "soj1003";
     const FUZZ_PREFIX: &'static str = "hit_or_miss";
     const SAMPLE: &'static str = include_str!("sample.in");
-    const COUNTED: bool = true;
-    const WRITTEN_SETTINGS: usize = 1;
 
     fn fast(level: Simd) -> Option<impl Engine<Self>> {
         Fast::at(level)
-    }
-
-    fn write_answer(out: &mut Vec<u8>, number: u64, outcome: &Outcome) {
-        out.extend_from_slice(b"Case ");
-        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-        out.extend_from_slice(b": ");
-        match outcome.last_cards() {
-            Some(cards) => write_small_numbers(out, cards),
-            None => out.extend_from_slice(b"unwinnable\n"),
-        }
     }
 
     fn trace(case: &Case, outcome: &Outcome, states: &[State]) -> String {

@@ -85,7 +85,9 @@ pub(super) fn measure(case: &Case, outcome: &Outcome, states: &[State], measures
         let is_period = |rounds: &u64| stuck_laps.iter().all(|lap| rounds.is_multiple_of(*lap));
         let period =
             (1..=MAX_CARDS as u64).map(|laps| laps * u64::from(case.ranks())).find(is_period);
-        period.inspect(|&period| measures.put("rounds in the final cycle", period));
+        if let Some(period) = period {
+            measures.put("rounds in the final cycle", period);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::model::case::french_deck;
-use crate::model::{Engine, Game, Measures, Setting};
+use crate::model::{Engine, Game, JudgeFormat, Measures, Setting};
 
 /// The game Hit or Miss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +31,7 @@ impl Game for HitOrMiss {
     const OUTCOME_KINDS: &'static [&'static str] = &["win", "unwinnable"];
     const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
     const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
+    const JUDGE_FORMAT: Option<JudgeFormat<Self>> = Some(format::FORMAT);
 
     type Outcome = Outcome;
     type State = State;
@@ -63,9 +64,5 @@ impl Game for HitOrMiss {
 
     fn search(seed: u64, games: usize) -> Option<Vec<Case>> {
         Some(beam::search(&mut fastrand::Rng::with_seed(seed), games))
-    }
-
-    fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {
-        crate::judge::files(cases)
     }
 }

@@ -1,25 +1,28 @@
 //! How UVa 246 writes its inputs and answers.
 
 use super::{Case, Fast, Outcome, State, TenTwentyThirty, trace};
-use crate::judge::Judged;
-use crate::model::Engine;
+use crate::judge::{Judged, Sealed};
+use crate::model::{Engine, JudgeFormat};
 use crate::simd::Simd;
+
+pub(super) const FORMAT: JudgeFormat<TenTwentyThirty> =
+    JudgeFormat { is_counted: false, written_settings: 0, write_answer };
+
+fn write_answer(out: &mut Vec<u8>, _number: u64, outcome: &Outcome) {
+    out.extend_from_slice(outcome.label().as_bytes());
+    out.extend_from_slice(itoa::Buffer::new().format(outcome.deals()).as_bytes());
+    out.push(b'\n');
+}
+
+impl Sealed for TenTwentyThirty {}
 
 impl Judged for TenTwentyThirty {
     const ALIAS: &'static str = "uva246";
     const FUZZ_PREFIX: &'static str = "ten_twenty_thirty";
     const SAMPLE: &'static str = include_str!("sample.in");
-    const COUNTED: bool = false;
-    const WRITTEN_SETTINGS: usize = 0;
 
     fn fast(level: Simd) -> Option<impl Engine<Self>> {
         Fast::at(level)
-    }
-
-    fn write_answer(out: &mut Vec<u8>, _number: u64, outcome: &Outcome) {
-        out.extend_from_slice(outcome.label().as_bytes());
-        out.extend_from_slice(itoa::Buffer::new().format(outcome.deals()).as_bytes());
-        out.push(b'\n');
     }
 
     fn states_played(outcome: &Outcome) -> usize {

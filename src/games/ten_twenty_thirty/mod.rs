@@ -15,7 +15,7 @@ pub use fast::Fast;
 pub use naive::Naive;
 
 use crate::model::case::french_deck;
-use crate::model::{Engine, Game, Measures, Setting};
+use crate::model::{Engine, Game, JudgeFormat, Measures, Setting};
 
 /// The game 10-20-30.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,7 @@ impl Game for TenTwentyThirty {
     const OUTCOME_KINDS: &'static [&'static str] = &["win", "loss", "draw"];
     const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
     const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
+    const JUDGE_FORMAT: Option<JudgeFormat<Self>> = Some(format::FORMAT);
 
     type Outcome = Outcome;
     type State = State;
@@ -73,9 +74,5 @@ impl Game for TenTwentyThirty {
             Case::new(case.settings(), &cards).ok()
         };
         [3, 7, 9].into_iter().filter_map(scaled).collect()
-    }
-
-    fn judge_files(cases: &[Case]) -> Option<[Vec<u8>; 2]> {
-        crate::judge::files(cases)
     }
 }

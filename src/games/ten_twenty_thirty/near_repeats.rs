@@ -82,12 +82,15 @@ pub(super) fn measure(states: &[State], measures: &mut Measures) {
         ("piles in two alike states with all sums equal", closest.equal_sums),
     ];
     for (name, value) in named {
-        value.inspect(|&value| measures.put(name, value));
+        if let Some(value) = value {
+            measures.put(name, value);
+        }
     }
     for (value, number) in closest.but_for_pile.iter().zip(1..) {
-        value.inspect(|&value| {
-            measures.put_nth("equal cards in two states that differ in pile # alone", number, value)
-        });
+        if let Some(value) = *value {
+            let name = "equal cards in two states that differ in pile # alone";
+            measures.put_nth(name, number, value);
+        }
     }
 }
 

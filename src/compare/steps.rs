@@ -1,0 +1,69 @@
+//! A finding's game, move by move, for a reader to step through.
+
+use super::lockstep::find;
+use super::side_by_side::{Row, rows_alone, rows_paired};
+use super::{Engines, Failure};
+use crate::isolate::{Role, record};
+use crate::model::{Case, Game, State};
+
+/// Keeps a page under a megabyte or so.
+const MAX_STEPS: usize = 1000;
+/// Enough to see what the first wrong move leads to.
+const STEPS_PAST_THE_DIFFERENCE: usize = 10;
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+pub(crate) struct Stepper {
+    /// The names of the engines whose states are shown.
+    pub columns: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+pub(crate) struct Step {
+    pub title: String,
+    pub rows: Vec<Row>,
+}
+
+impl Stepper {
+    /// The end of one engine's game.
+    pub fn alone(name: String, states: &[impl State]) -> Self {
+        let last = &states[states.len().saturating_sub(MAX_STEPS)..];
+        let steps = last.iter().map(|state| Step { title: state.title(), rows: rows_alone(state) });
+        Self { columns: vec![name], steps: steps.collect() }
+    }
+
+    /// The baseline's game beside that of the engine at fault, up to the failure.
+    pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, case: &Case<G>) -> Self {
+        let expected = states_shown(engines, Role::Baseline, case);
+        let shown = states_shown(engines, failure.engine, case);
+        let mut pairs = Vec::new();
+        for state in &shown {
+            if let Some(at) = find(&expected, state.moment(), 0) {
+                pairs.push((&expected[at], state));
+            }
+        }
+        if pairs.is_empty() {
+            return Self::alone(engines.name(Role::Baseline), &expected);
+        }
+        if let Some(at) = pairs.iter().position(|(expected, shown)| expected != shown) {
+            pairs.truncate(at + STEPS_PAST_THE_DIFFERENCE);
+        }
+        let mut steps = Vec::new();
+        for &(expected, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
+            steps.push(Step { title: expected.title(), rows: rows_paired(expected, shown) });
+        }
+        Self { columns: vec![engines.name(Role::Baseline), engines.name(failure.engine)], steps }
+    }
+}
+
+/// As many as the engine shows before it ends or fails, by moment.
+fn states_shown<G: Game>(engines: &Engines<G>, role: Role, case: &Case<G>) -> Vec<G::State> {
+    let mut states = Vec::new();
+    if let Some(engine) = engines.get(role) {
+        let _ = record(role, engine, case, &mut states);
+    }
+    states.sort_by_key(State::moment);
+    states
+}

@@ -1,0 +1,119 @@
+//! One seeded piece of a hunt: it tries to beat an archive by one method.
+
+use fastrand::Rng;
+
+use super::archive::{Archive, Column};
+use super::climb::{Goal, Opening, Probe, SAMPLE_BATCH, fresh_start};
+use crate::model::measure::Key;
+use crate::model::{Case, Game, Measures};
+
+/// Of each batch of sampled decks, this many are measured.
+const MEASURED_PER_BATCH: usize = 16;
+/// Headline measures are a few among hundreds, so they get a share of their own.
+const HEADLINE_ONE_IN: u8 = 3;
+/// Low records are soon reached, since most measures stop at 0.
+const LOWEST_ONE_IN: u8 = 8;
+/// A start's rank is a uniform fraction to this power, so most starts are near the record.
+const RANK_BIAS: i32 = 8;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    /// Built, patterned and shuffled decks, as they come.
+    Fresh,
+    /// Annealing on one measure.
+    Climb,
+    /// Many decks at the engine's full speed, of which the most promising are measured.
+    Sample,
+    /// The game's own [`Game::search`].
+    Search,
+}
+
+pub(crate) struct Task<'a, G: Game> {
+    rng: Rng,
+    known: &'a Archive<G>,
+    /// The measures to work on, headlines first.
+    columns: &'a [(Key, &'a Column<G>)],
+    pub probe: Probe<G>,
+    /// The decks that beat the known archive.
+    pub found: Archive<G>,
+}
+
+impl<'a, G: Game> Task<'a, G> {
+    pub fn new(rng: Rng, known: &'a Archive<G>, columns: &'a [(Key, &'a Column<G>)]) -> Self {
+        Self { rng, known, columns, probe: Probe::new(), found: Archive::new() }
+    }
+
+    pub fn run(&mut self, method: Method, decks: u64) {
+        match method {
+            Method::Fresh => self.fresh(decks),
+            Method::Climb => self.climb(decks),
+            Method::Sample => self.sample(decks),
+            Method::Search => self.search(decks),
+        }
+    }
+
+    fn offer(&mut self, case: &Case<G>) {
+        if let Some(measures) = self.probe.measure(case) {
+            self.found.offer(case, measures, Some(self.known));
+        }
+    }
+
+    fn fresh(&mut self, decks: u64) {
+        for _ in 0..decks {
+            let case = fresh_start(&mut self.rng);
+            self.offer(&case);
+        }
+    }
+
+    fn search(&mut self, games: u64) {
+        for case in G::search(self.rng.u64(..), games as usize).unwrap_or_default() {
+            if case.is_standard() {
+                self.offer(&case);
+            }
+        }
+    }
+
+    fn climb(&mut self, steps: u64) {
+        let Some((goal, start)) = self.choose_goal() else { return };
+        let visit = |case: &Case<G>, measures: &Measures, _| {
+            self.found.offer(case, measures, Some(self.known))
+        };
+        self.probe.climb(&mut self.rng, start, goal, steps, visit);
+    }
+
+    /// Half the batches open as a rare game does.
+    fn sample(&mut self, decks: u64) {
+        for start in (0..decks).step_by(SAMPLE_BATCH) {
+            let mut opening = None;
+            if let Some((_, case)) = self.choose_goal()
+                && self.rng.bool()
+            {
+                // The last sixth is always redrawn, or the batch would repeat itself.
+                let kept = self.rng.usize(..=case.cards().len() * 5 / 6);
+                opening = Some(Opening { case, kept });
+            }
+            let size = SAMPLE_BATCH.min((decks - start) as usize);
+            let best = self.probe.sample(&mut self.rng, opening, size, MEASURED_PER_BATCH);
+            for case in best.unwrap_or_default() {
+                self.offer(&case);
+            }
+        }
+    }
+
+    /// A goal, and a deck that is at or near its record.
+    fn choose_goal(&mut self) -> Option<(Goal, Case<G>)> {
+        let rng = &mut self.rng;
+        let mut columns = self.columns;
+        let headlines = columns.partition_point(|(key, _)| key.is_headline::<G>());
+        if headlines > 0 && rng.u8(..HEADLINE_ONE_IN) == 0 {
+            columns = &columns[..headlines];
+        }
+        let &(key, column) = rng.choice(columns)?;
+        let lowest = column.lowest.value > 0 && rng.u8(..LOWEST_ONE_IN) == 0;
+        // Runners-up are other decks altogether, so they lead out of the record's dead end.
+        let rank = (rng.f64().powi(RANK_BIAS) * column.cells.len() as f64) as usize;
+        let mut holders = column.cells.values();
+        let holder = if lowest { holders.nth(rank) } else { holders.nth_back(rank) };
+        Some((Goal { key, lowest }, holder?.case))
+    }
+}

@@ -1,0 +1,111 @@
+//! The faults that a campaign has met. Each goes on record at once, and is then shrunk and saved.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::Campaign;
+use crate::compare::{Failure, Stepper, Symptom, shrink};
+use crate::isolate::{Role, lock};
+use crate::judge::TestFiles;
+use crate::model::{Case, Finding, Game};
+use crate::report::FindingReport;
+use crate::store::FindingFiles;
+
+pub(super) struct FindingLog<G>(Mutex<Vec<Entry<G>>>);
+
+#[derive(Clone)]
+struct Entry<G> {
+    failure: Failure,
+    finding: Finding<G>,
+    /// The file that was being replayed.
+    file: Option<PathBuf>,
+    count: u64,
+    /// `None` until it is saved, which shrinking may prevent by meeting a hang or a death.
+    report: Option<FindingReport>,
+}
+
+impl<G: Game> FindingLog<G> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// Counts a failure; if it is the first of its kind, shrinks and saves it. `file` is the one
+    /// that the cases were replayed from, and each file is a fault of its own.
+    pub fn record(
+        &self,
+        campaign: &Campaign<G>,
+        failure: Failure,
+        cases: &[Case<G>],
+        file: Option<&Path>,
+    ) {
+        // Playing the case again would lose this thread too.
+        let is_fatal = matches!(failure.symptom, Symptom::Hang | Symptom::Death);
+        let mut entries = lock(&self.0);
+        let is_same = |entry: &&mut Entry<G>| match file {
+            Some(file) if !is_fatal => entry.file.as_deref() == Some(file),
+            _ => entry.failure.is_like(&failure),
+        };
+        if let Some(entry) = entries.iter_mut().find(is_same) {
+            entry.count += 1;
+            return;
+        }
+        let finding = Finding::of(cases);
+        let mut entry =
+            Entry { failure, finding, file: file.map(Path::to_owned), count: 1, report: None };
+        let index = entries.len();
+        entries.push(entry.clone());
+        drop(entries);
+        if is_fatal {
+            return;
+        }
+
+        let mut is_flaky = false;
+        if file.is_none() {
+            match shrink(&campaign.engines, cases) {
+                Some(shrunk) => (entry.failure, entry.finding) = shrunk,
+                None => is_flaky = true,
+            }
+        }
+        let mut report = FindingReport { flaky: is_flaky, ..entry.save(campaign) };
+        lock(&self.0)[index].report = Some(report.clone());
+        if let [case] = entry.finding.cases[..] {
+            report.stepper = Stepper::of_failure(&campaign.engines, &entry.failure, &case);
+            lock(&self.0)[index].report = Some(report);
+        }
+    }
+
+    /// Every finding so far. Those that are not yet saved are saved as they stand.
+    pub fn reports(&self, campaign: &Campaign<G>) -> Vec<FindingReport> {
+        let entries = lock(&self.0).clone();
+        let mut reports = Vec::new();
+        for mut entry in entries {
+            let report = entry.report.take().unwrap_or_else(|| entry.save(campaign));
+            reports.push(FindingReport { count: entry.count, ..report });
+        }
+        reports
+    }
+}
+
+impl<G: Game> Entry<G> {
+    fn save(&self, campaign: &Campaign<G>) -> FindingReport {
+        let Self { failure, finding, .. } = self;
+        let files = match (&self.file, &campaign.store) {
+            (Some(file), _) => FindingFiles::at(file),
+            (None, Some(store)) => store.save(finding, &failure.summary, || self.test_files()),
+            (None, None) => FindingFiles::default(),
+        };
+        let mut report = FindingReport::of_failure(failure, finding);
+        report.set_files(&files);
+        report.replay = files.finding.map(|path| (campaign.replay_command)(&path));
+        report
+    }
+
+    fn test_files(&self) -> Option<TestFiles> {
+        // The baseline is most often the oracle, and would fail again.
+        if self.failure.engine == Role::Baseline {
+            return None;
+        }
+        TestFiles::answered_by_oracle(&self.finding.cases)
+            .or_else(|| TestFiles::answered_by_oracle(&self.finding.original))
+    }
+}

@@ -1,0 +1,89 @@
+//! One of libFuzzer's artifacts or corpus entries. Any bytes decode, so a file is taken for one
+//! only when it can be nothing else.
+
+use std::fs;
+use std::path::Path;
+
+use super::FileError;
+use super::case_file::{MAX_WHOLE_BYTES, is_finding};
+use crate::generate::bytes;
+use crate::judge::starts_with_numbers;
+use crate::model::{Case, Game, Rules};
+use crate::text::decoded;
+
+const ARTIFACT_PREFIXES: [&str; 6] =
+    ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
+/// A corpus entry is named by its SHA-1.
+const DIGEST_LENGTH: usize = 40;
+
+/// What a fuzz target makes of its bytes. The last word of its name tells.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Target {
+    Standard,
+    Any,
+    Batch,
+    Parser,
+}
+
+pub(crate) struct FuzzerFile {
+    /// cargo-fuzz names the folder after the target.
+    pub folder: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Whether libFuzzer gives files such names.
+pub(super) fn has_fuzzers_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_digest = name.len() == DIGEST_LENGTH && name.chars().all(|c| c.is_ascii_hexdigit());
+    is_digest || ARTIFACT_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
+impl FuzzerFile {
+    /// `None` for a file that should be read as text.
+    pub fn read(path: &Path) -> Result<Option<Self>, FileError> {
+        // A pipe could not be read a second time.
+        let can_be_read_twice =
+            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_WHOLE_BYTES);
+        if path.extension().is_some() || path == Path::new("-") || !can_be_read_twice {
+            return Ok(None);
+        }
+        let cannot_read = |cause| FileError::cannot("read", path, cause);
+        let full_path = fs::canonicalize(path).map_err(cannot_read)?;
+        let folder = full_path.parent().and_then(Path::file_name).unwrap_or_default();
+        let bytes = fs::read(path).map_err(cannot_read)?;
+        let file = Self { folder: folder.to_string_lossy().into_owned(), bytes };
+        let is_text =
+            is_finding(path) || (file.target().is_none() && file.is_like_judge_input(path));
+        Ok(if is_text { None } else { Some(file) })
+    }
+
+    /// A damaged input counts too, so that it gets an error and not a pass.
+    fn is_like_judge_input(&self, path: &Path) -> bool {
+        let is_plain = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_whitespace();
+        starts_with_numbers(decoded(&self.bytes[..]))
+            || (!has_fuzzers_name(path) && self.bytes.iter().all(is_plain))
+    }
+
+    pub fn target(&self) -> Option<Target> {
+        match self.folder.rsplit(['_', '-']).next()? {
+            "standard" => Some(Target::Standard),
+            "any" => Some(Target::Any),
+            "batch" => Some(Target::Batch),
+            "parser" => Some(Target::Parser),
+            _ => None,
+        }
+    }
+
+    /// The cases that the file's target plays together; if that is not known, those of each.
+    pub fn groups<G: Game>(&self) -> Vec<Vec<Case<G>>> {
+        let standard = Rules::All.apply(bytes::standard(&self.bytes));
+        let any = vec![bytes::any(&self.bytes)];
+        let batch = bytes::batch(&self.bytes);
+        match self.target() {
+            Some(Target::Standard) => vec![standard],
+            Some(Target::Any) => vec![any],
+            Some(Target::Batch) => vec![batch],
+            Some(Target::Parser) | None => vec![standard, any, batch],
+        }
+    }
+}
