@@ -32,3 +32,18 @@ fn a_file_in_the_way_stops_the_whole_export() {
     folder.run("export 10-20-30 . --layout oj --force").exits(0);
     assert_ne!(folder.read("test/hard-0002.out"), "mine");
 }
+
+#[test]
+fn an_earlier_exports_other_tests_are_removed_by_force_alone() {
+    let folder = Folder::new();
+    folder.run("export 10-20-30 . --layout oj --batch 2000").exits(0);
+    for name in ["hard-0002.in", "hard-0002.out", "hard-mine.in", "hard-0002.txt"] {
+        folder.write(&format!("test/{name}"), "");
+    }
+    folder.run("export 10-20-30 . --layout oj --batch 2000").refuses("from another export");
+    folder.run("export 10-20-30 . --layout oj --batch 2000 --force").exits(0).prints("removed 2");
+    assert_eq!(
+        folder.list("test").join(" "),
+        "hard-0001.in hard-0001.out hard-0002.txt hard-mine.in sample.in sample.out"
+    );
+}

@@ -52,6 +52,13 @@ fn spellings(game: &str) -> Vec<(&'static str, Vec<u8>)> {
     all.push(("UTF-16LE", utf16(&windows, u16::to_le_bytes)));
     all.push(("UTF-16BE", utf16(&windows, u16::to_be_bytes)));
     all.push(("UTF-16 with no BOM", utf16(&clean, u16::to_le_bytes)));
+    let titled = format!("Sample Input\r\n{}", clean.replace('\n', "\r\n"));
+    all.push(("title, in UTF-16BE with no BOM", utf16(&titled, u16::to_be_bytes)));
+    let pasted = clean.replace(" 7", "\u{a0}7");
+    all.push(("non-breaking spaces in UTF-16 with no BOM", utf16(&pasted, u16::to_le_bytes)));
+    all.push(("title in Latin-1", [b"Donn\xe9es 1\n", clean.as_bytes()].concat()));
+    all.push(("title in GBK", [b"\xca\xe4\xc8\xeb 1\n", clean.as_bytes()].concat()));
+    all.push(("Latin-1 indent", [b"\xa0\xa0", clean.as_bytes()].concat()));
     all.push((
         "Latin-1 spaces",
         clean.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect(),
@@ -81,5 +88,14 @@ fn files_as_people_have_them_give_the_same_answers() {
                 "{game}, {name}"
             );
         }
+    }
+}
+
+/// Without its NULs, the full-width space after a 1 would make it a 10.
+#[test]
+fn utf16_with_no_bom_is_refused_where_it_would_be_misread() {
+    let text = case_file("10-20-30", "known-faults.in").replacen(" 1 ", " 1\u{3000} ", 1);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        feed("solve 10-20-30", utf16(&text, order)).refuses("save the file as UTF-8");
     }
 }

@@ -14,9 +14,17 @@ mod findings;
 mod forgiving_input;
 mod fuzzing;
 mod gallery;
+mod guest;
+mod honest_passes;
 mod hunt;
+mod layers;
+mod loading;
 mod lockstep;
 mod lost_engines;
+#[cfg(unix)]
+mod nothing_lost;
+#[cfg(unix)]
+mod printed_commands;
 mod properties;
 mod public_api;
 mod reference;

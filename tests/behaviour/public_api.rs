@@ -233,3 +233,31 @@ fn hit_or_miss_keeps_its_types() {
     assert_eq!((hit, hand), (Some(1), &[2][..]));
     assert_eq!(crate::support::states(&Naive, &case)[0], state);
 }
+
+#[test]
+fn a_test_of_ones_own_can_get_read_and_write_cases() {
+    use twindeck::judge::{self, InputError, Judged};
+
+    fn check<G: Judged>() {
+        let shuffles: Vec<Case<G>> = twindeck::shuffles::<G>(7_u64).take(300).collect();
+        let input: Result<String, IllegalCase> = judge::write_input(&shuffles);
+        let input = input.unwrap();
+        assert_eq!(
+            input,
+            crate::support::run(&format!("gen {} --cases 300 --seed 7", G::NAME)).out
+        );
+        let read: Result<Vec<Case<G>>, InputError> = judge::read_input(input.as_bytes());
+        assert_eq!(read.unwrap(), shuffles);
+        assert!(judge::read_input::<G>(&b"1 2 x"[..]).unwrap_err().to_string().contains("line 1"));
+
+        let answers: String = judge::write_answers::<G>(&G::oracle().play_batch(&judge::sample()));
+        assert_eq!(answers, crate::support::case_file(G::NAME, "sample.ans"));
+        let suite: Vec<Case<G>> = twindeck::hard_suite::<G>();
+        assert_eq!(suite.len(), G::HARD_SUITE.lines().count());
+        assert!(judge::write_input(&[Case::<G>::new(suite[0].settings(), &[1]).unwrap()]).is_err());
+    }
+    check::<TenTwentyThirty>();
+    check::<HitOrMiss>();
+    is_an_error::<InputError>();
+    let _: fn(Check<Total>) -> Check<Total> = |check| check.jobs(1_usize).without_handlers();
+}

@@ -24,9 +24,30 @@ fn junit_counts_passes_and_failures() {
 
 #[cfg(unix)]
 #[test]
+fn junit_holds_only_what_xml_allows() {
+    let (folder, odd) = (Folder::new(), "\u{ffff}\u{fffe}\u{1}");
+    folder.write(&format!("{odd}.py"), format!("({odd}"));
+    let report = serde_json::json!({"format": 1, "game": odd, "command": odd, "findings": [{"summary": odd}]});
+    folder.write("odd.json", report.to_string());
+    for line in [
+        format!("stress 10-20-30 --junit junit.xml -- sh -c 'echo {odd}; echo {odd} >&2; exit 1'"),
+        format!("stress 10-20-30 --junit junit.xml {odd}.py"),
+        format!("stress 10-20-30 --junit junit.xml -- {odd}"),
+        "merge odd.json --junit junit.xml".to_owned(),
+    ] {
+        assert_ne!(folder.run(&line).code, 0);
+        assert!(!folder.read("junit.xml").contains(|c| odd.contains(c)), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn in_a_browser_the_game_steps_and_output_stays_text() {
     use std::os::unix::fs::MetadataExt;
-    if !has("chromium") {
+    // Ubuntu's `chromium` is a snap, which cannot read the temporary folder.
+    let has_chrome = Command::new("google-chrome").arg("--version").output().is_ok();
+    let browser = if has_chrome { "google-chrome" } else { "chromium" };
+    if !has(browser) {
         return;
     }
     let folder = Folder::new();
@@ -38,7 +59,7 @@ fn in_a_browser_the_game_steps_and_output_stays_text() {
         page + "<script>document.querySelectorAll('button')[1].click()</script>",
     );
 
-    let mut browser = Command::new("chromium");
+    let mut browser = Command::new(browser);
     browser.args([
         "--headless",
         "--disable-gpu",

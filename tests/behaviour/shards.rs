@@ -69,3 +69,45 @@ fn the_gnu_parallel_recipe_runs() {
         .unwrap();
     Ran::from(output).exits(0).prints("hit-or-miss: the engines agree on 900 cases");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_gap_among_the_shards_hides_no_finding() {
+    let folder = Folder::new();
+    folder.write("wrong", folder.run("stress 10-20-30 --seed 1 --shard 1/3 --json -- true").out);
+    folder.write("other seed", run("stress 10-20-30 --seed 2 --shard 2/3 --json -- true").out);
+    folder.write("empty", "");
+    for (files, gap) in [
+        ("wrong", "shard 2/3 is missing"),
+        ("empty wrong", "it is empty"),
+        ("wrong nowhere", "cannot read nowhere"),
+        ("wrong wrong", "is repeated"),
+        ("wrong 'other seed'", "different runs"),
+    ] {
+        folder.run(&format!("merge {files} --junit junit.xml")).exits(1).prints("WA: ").prints(gap);
+        let junit = quick_junit::Report::deserialize_from_str(&folder.read("junit.xml")).unwrap();
+        assert!(junit.failures >= 1 && junit.errors == 1, "{files}");
+    }
+}
+
+#[test]
+fn a_game_that_no_shard_reports_on_is_a_gap() {
+    let folder = Folder::new();
+    for shard in 1..=2 {
+        let ran = folder.run(&format!("verify --seed 1 --cases 300 --shard {shard}/2 --json"));
+        folder.write(&format!("{shard}.json"), ran.out.lines().next().unwrap());
+    }
+    let ran = folder.run("merge 1.json 2.json --json").refuses("hit-or-miss: shard 1/2 is missing");
+    assert_eq!([&ran.reports()[0]["verdict"], &ran.reports()[1]["verdict"]], ["AC", "NONE"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_merged_compile_error_is_exit_2() {
+    if has("python3") {
+        let folder = Folder::new();
+        folder.write("a.py", "(");
+        folder.write("ce.json", folder.run("stress 10-20-30 a.py --json").exits(2).out);
+        folder.run("merge ce.json").refuses("SyntaxError").prints("CE");
+    }
+}
