@@ -12,14 +12,8 @@ fn main() {
     divan::main();
 }
 
-fn shuffles<G: Game>(settings: impl Fn(&mut fastrand::Rng) -> Vec<u8>) -> Vec<Case<G>> {
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut deck = G::STANDARD_DECK.to_vec();
-    let shuffle = |_| {
-        rng.shuffle(&mut deck);
-        Case::new(&settings(&mut rng), &deck).expect("a shuffle is legal")
-    };
-    (0..DECKS).map(shuffle).collect()
+fn shuffles<G: Game>() -> Vec<Case<G>> {
+    twindeck::shuffles(1).take(DECKS).collect()
 }
 
 /// Each iteration takes the next deck, so that the times shown are per deck.
@@ -35,7 +29,7 @@ fn in_batches<G: Game>(bencher: Bencher, cases: &[Case<G>], size: usize, engine:
 }
 
 macro_rules! bench_game {
-    ($game:ident, $settings:expr) => {
+    ($game:ident) => {
         #[divan::bench_group(sample_size = DECKS as u32, sample_count = 20)]
         mod $game {
             use twindeck::games::$game::{Fast, Naive};
@@ -48,30 +42,30 @@ macro_rules! bench_game {
 
             #[divan::bench(sample_count = 3)]
             fn naive(bencher: Bencher) {
-                one_by_one(bencher, &shuffles($settings), |case| Naive.play(case));
+                one_by_one(bencher, &shuffles(), |case| Naive.play(case));
             }
 
             #[divan::bench(args = Simd::available())]
             fn play(bencher: Bencher, level: Simd) {
                 let engine = fast(level);
-                one_by_one(bencher, &shuffles($settings), |case| engine.play(case));
+                one_by_one(bencher, &shuffles(), |case| engine.play(case));
             }
 
             #[divan::bench(args = Simd::available())]
             fn play_showing(bencher: Bencher, level: Simd) {
                 let engine = fast(level);
-                one_by_one(bencher, &shuffles($settings), |case| {
+                one_by_one(bencher, &shuffles(), |case| {
                     engine.play_showing(case, black_box(&mut |_| {}))
                 });
             }
 
             #[divan::bench(args = Simd::available(), consts = [64, DECKS])]
             fn play_batch<const SIZE: usize>(bencher: Bencher, level: Simd) {
-                in_batches(bencher, &shuffles($settings), SIZE, fast(level));
+                in_batches(bencher, &shuffles(), SIZE, fast(level));
             }
         }
     };
 }
 
-bench_game!(ten_twenty_thirty, |_| vec![7]);
-bench_game!(hit_or_miss, |rng| vec![rng.u8(1..=10), 13, 0]);
+bench_game!(ten_twenty_thirty);
+bench_game!(hit_or_miss);

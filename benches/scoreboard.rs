@@ -1,4 +1,4 @@
-//! Prints the tables of docs/scoreboard.md: how soon each method finds each planted fault.
+//! Prints the tables of docs/assurance.md: how soon each method finds each planted fault.
 //! Arguments keep only the faults whose name or origin contains one of them.
 
 #[path = "../tests/gallery/faults.rs"]
