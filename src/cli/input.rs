@@ -43,9 +43,22 @@ impl<G: Judged> Input<G> {
         }
     }
 
-    /// Whether the next case may have to wait for the stream.
-    pub fn is_drained(&self) -> bool {
-        matches!(self, Self::Judge(input) if input.reader.is_drained())
+    /// Reads up to `most` cases into `cases`, but waits for the stream only while it has none: whoever
+    /// is typing or piping decks in should get their answers first.
+    pub fn read_some(&mut self, cases: &mut Vec<Case<G>>, most: usize) -> Result<(), FileError> {
+        match self {
+            Self::Finding(rest) => cases.extend(rest.take(most)),
+            Self::Judge(input) => {
+                while cases.len() < most && (cases.is_empty() || !input.reader.is_drained()) {
+                    match input.reader.next() {
+                        Some(Ok(case)) => cases.push(case),
+                        Some(Err(cause)) => return Err(FileError::about(&input.path, cause)),
+                        None => break,
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Says what is suspect about an input that was read to its end.

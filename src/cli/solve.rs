@@ -77,13 +77,9 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
     let mut first = 1;
     let pieces = std::iter::from_fn(|| {
         let mut piece = Piece { first, items: Vec::with_capacity(batch), error: None };
-        // Whoever is typing or piping decks in gets their answers before we wait for more.
-        while piece.items.len() < batch && (piece.items.is_empty() || !input.is_drained()) {
-            match input.next() {
-                Some(Ok(case)) => piece.items.push(rules.first(case)),
-                Some(Err(error)) => piece.error = Some(error),
-                None => break,
-            }
+        piece.error = input.read_some(&mut piece.items, batch).err();
+        if rules != Rules::AsGiven {
+            piece.items.iter_mut().for_each(|case| *case = rules.first(*case));
         }
         first += piece.items.len() as u64;
         (!piece.items.is_empty() || piece.error.is_some()).then_some(piece)

@@ -185,6 +185,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Whether reading on may have to wait for the stream.
+    #[cfg(feature = "cli")]
     pub fn is_drained(&self) -> bool {
         self.source.ready().iter().all(u8::is_ascii_whitespace)
     }

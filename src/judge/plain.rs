@@ -28,8 +28,14 @@ pub(super) fn read_line(
             *slot = code([window[lane], window[lane + 1], window[lane + 2], window[lane + 3]]);
         }
     }
+    // Two numbers never end side by side, and 255 swallows its neighbour, so pairs can be merged.
+    let mut merged = [0; MAX_LINE_BYTES / 2];
+    for (slot, &pair) in merged.iter_mut().zip(codes.as_chunks::<2>().0) {
+        let pair = u16::from_le_bytes(pair);
+        *slot = (pair | pair >> 8) as u8;
+    }
     let mut end = *count;
-    for eight in codes.as_chunks::<8>().0.iter().take(line.len().div_ceil(8)) {
+    for eight in merged.as_chunks::<8>().0.iter().take(line.len().div_ceil(16)) {
         for &code in eight {
             values[end % 512] = code;
             end += usize::from(code != 0);

@@ -56,12 +56,14 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 
     /// Whether the next case may have to wait for the stream.
+    #[cfg(feature = "cli")]
     pub fn is_drained(&self) -> bool {
         self.lexer.is_drained()
     }
 
     /// A missing card and an extra one cancel out. Where most decks end with a line, one that does
     /// not is worth a word.
+    #[cfg(feature = "cli")]
     pub fn closing_note(&self) -> Option<String> {
         let (deck, line) = self.first_mid_line?;
         (1..=self.complete / 2).contains(&self.mid_line_decks).then(|| {

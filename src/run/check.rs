@@ -12,7 +12,7 @@ use crate::generate::stream::Mix;
 use crate::model::{Engine, Game, Rules, Shard};
 use crate::report::{Header, Report};
 use crate::store::{FileError, FindingStore, replay};
-use crate::text::shell_word;
+use crate::text::{shell_path, shell_word};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
 /// Short enough to leave in a test suite.
@@ -215,5 +215,5 @@ fn replay_command() -> impl Fn(&Path) -> String + Send + Sync + 'static {
         Some(test) if test != "main" => format!("cargo test{profile} {}", shell_word(test)),
         _ => env::args_os().map(shell_word).collect::<Vec<_>>().join(" "),
     };
-    move |path| format!("{REPLAY_VARIABLE}={} {command}", shell_word(path))
+    move |path| format!("{REPLAY_VARIABLE}={} {command}", shell_path(path))
 }

@@ -21,7 +21,7 @@ pub(crate) enum CaseFile<G> {
 
 /// The cases of a judge input, read as they are needed.
 pub(crate) struct JudgeInput<G> {
-    path: PathBuf,
+    pub path: PathBuf,
     pub reader: Reader<'static, G>,
 }
 
