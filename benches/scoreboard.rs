@@ -1,4 +1,4 @@
-//! Prints the tables of docs/assurance.md: how soon each method finds each planted fault.
+//! Prints the scoreboard of docs/assurance.md: how soon each method finds each planted fault.
 //! Arguments keep only the faults whose name or origin contains one of them.
 
 #[path = "../tests/gallery/faults.rs"]
@@ -7,192 +7,190 @@ mod faults;
 #[path = "../tests/gallery/programs.rs"]
 mod programs;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, panic, thread};
 
-use faults::{Entry, Origin, Planted};
-use twindeck::{Case, Check, Engine, Game};
+use faults::{Entry, Named, Origin, PLANTED_NAME, Planted, Solution};
+use twindeck::games::{HitOrMiss, TenTwentyThirty};
+use twindeck::judge::{self, Judged};
+use twindeck::{Case, Check, Engine};
 
-const BUDGET: Duration = Duration::from_secs(10);
-const GUIDES: [&str; 4] = ["", "mutator", "counters", "counters mutator"];
+/// What every method gets for an engine's fault, on one core.
+const BUDGET: Duration = Duration::from_secs(20);
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const ENGINE_METHODS: [&str; 5] =
+    ["`cargo fuzz run`", "your own target", "`twindeck::check`", "libFuzzer alone", "shuffles"];
+
+/// Seconds until the fault is found, or `None` for a miss.
+type Score = Option<f64>;
+
+struct Row {
+    fault: Entry,
+    in_sample: bool,
+    scores: Vec<Score>,
+}
 
 fn main() {
     let filters: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let fuzzer = build_fuzzer();
-    // Many faults are panics, and counting them should be quiet.
-    panic::set_hook(Box::new(|_| {}));
-    for (title, is_held_out) in [("Held-out faults", true), ("Known faults", false)] {
-        let mut faults = faults::all();
-        faults.retain(|fault| (fault.origin == Origin::HeldOut) == is_held_out);
-        faults.retain(|fault| {
-            filters.is_empty()
-                || filters
-                    .iter()
-                    .any(|word| format!("{} {:?}", fault.name, fault.origin).contains(word))
-        });
-        println!("## {title}\n");
-        println!(
-            "| game | fault | uniform rate | sample | uniform | libFuzzer | + mutator | + counters | + both | twindeck |"
-        );
-        println!("|{}", "---|".repeat(10));
-        let mut found = [0; 7];
-        for fault in &faults {
-            let (rate, results) = score(fault, &fuzzer);
-            let mut cells = Vec::new();
-            for (column, result) in results.into_iter().enumerate() {
-                found[column] += usize::from(matches!(result, Some(Some(_))));
-                cells.push(match result {
-                    None => "n/a".to_owned(),
-                    Some(None) => "-".to_owned(),
-                    Some(Some(_)) if column == 0 => "yes".to_owned(),
-                    Some(Some(seconds)) => format!("{seconds:.1}"),
-                });
-            }
-            let marks = [
-                (fault.origin == Origin::Public, " (public)"),
-                (matches!(fault.planted, Planted::Program), " (program)"),
-            ];
-            let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
-            println!(
-                "| {} | {}{marks} | {rate} | {} |",
-                fault.game,
-                fault.story,
-                cells.join(" | ")
-            );
-        }
-        println!(
-            "| | **found, of {}** | | {} |\n",
-            faults.len(),
-            found.map(|count| format!("**{count}**")).join(" | ")
-        );
-    }
-}
-
-/// Seconds until found; `Some(None)` for a miss, and `None` where a method does not apply.
-type Score = Option<Option<f64>>;
-
-fn score(fault: &Entry, fuzzer: &Path) -> (String, [Score; 7]) {
-    let stress = |options: &[&str]| programs::stress(fault, options);
-    let ours = Some(match fault.planted {
-        Planted::TenTwentyThirty(engine) => check(engine),
-        Planted::HitOrMiss(engine) => check(engine),
-        Planted::Program => stress(&[]),
+    let mut faults = faults::all();
+    faults.retain(|fault| {
+        let words = format!("{} {:?} {}", fault.name, fault.origin, kind_of(fault));
+        filters.is_empty() || filters.iter().any(|filter| words.contains(filter))
     });
-    let (sample, (rate, uniform)) = match fault.planted {
-        Planted::TenTwentyThirty(engine) => (sample(engine, "ten_twenty_thirty"), uniform(engine)),
-        Planted::HitOrMiss(engine) => (sample(engine, "hit_or_miss"), uniform(engine)),
-        Planted::Program => {
-            let sample = stress(&["--cases", if fault.game == "10-20-30" { "3" } else { "2" }]);
-            return (
-                "n/a".to_owned(),
-                [Some(sample), Some(stress(&["--uniform"])), None, None, None, None, ours],
-            );
-        }
-    };
-    let mut fuzzed = Vec::new();
-    for guides in GUIDES.chunks(thread::available_parallelism().map_or(1, usize::from)) {
-        thread::scope(|scope| {
-            let runs: Vec<_> = guides
-                .iter()
-                .map(|guide| scope.spawn(|| fuzz(fuzzer, fault.name, guide)))
-                .collect();
-            fuzzed.extend(runs.into_iter().map(|run| Some(run.join().unwrap())));
-        });
+    let (programs, engines): (Vec<_>, Vec<_>) =
+        faults.into_iter().partition(|fault| matches!(fault.planted, Planted::Program));
+    if !engines.is_empty() {
+        let fuzzers = ["gallery", "gallery_outside"].map(build_fuzzer);
+        // Many faults are panics, and counting them should be quiet.
+        panic::set_hook(Box::new(|_| {}));
+        print_table(
+            &ENGINE_METHODS,
+            &one_to_a_core(engines, |fault| score_engine(fault, &fuzzers)),
+        );
     }
-    (rate, [Some(sample), Some(uniform), fuzzed[0], fuzzed[1], fuzzed[2], fuzzed[3], ours])
+    if !programs.is_empty() {
+        let rows: Vec<_> = programs.into_iter().map(score_program).collect();
+        print_table(&["`stress`", "`stress --uniform`"], &rows);
+    }
 }
 
-fn timed(finds: impl FnOnce() -> bool) -> Option<f64> {
-    let started = Instant::now();
-    finds().then(|| started.elapsed().as_secs_f64())
+fn kind_of(fault: &Entry) -> &'static str {
+    if matches!(fault.planted, Planted::Program) { "Programs" } else { "Engines" }
 }
 
-/// What `twindeck::check` does, with an empty folder for findings.
-fn check<G: Game>(engine: impl Engine<G>) -> Option<f64> {
+fn one_to_a_core(faults: Vec<Entry>, score: impl Fn(Entry) -> Row + Sync) -> Vec<Row> {
+    let queue = std::sync::Mutex::new(faults.into_iter().enumerate());
+    let next = || queue.lock().unwrap().next();
+    let work = || Vec::from_iter(std::iter::from_fn(next).map(|(at, fault)| (at, score(fault))));
+    let mut rows: Vec<_> = thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
+    rows.sort_by_key(|&(at, _)| at);
+    rows.into_iter().map(|(_, row)| row).collect()
+}
+
+fn print_table(methods: &[&str], rows: &[Row]) {
+    println!(
+        "| game | fault | {} | sample |\n|{}",
+        methods.join(" | "),
+        "---|".repeat(methods.len() + 3)
+    );
+    let mut totals = Vec::new();
+    let mut slowest = Vec::new();
+    for column in 0..methods.len() {
+        let times = || rows.iter().filter_map(|row| row.scores[column]);
+        totals.push(format!("**{}**", times().count()));
+        slowest.push(cell(times().reduce(f64::max)));
+    }
+    let in_sample = rows.iter().filter(|row| row.in_sample).count();
+    println!("| | **found, of {}** | {} | **{in_sample}** |", rows.len(), totals.join(" | "));
+    println!("| | slowest find | {} | |", slowest.join(" | "));
+    for Row { fault, in_sample, scores } in rows {
+        let mark = match fault.origin {
+            Origin::Public => " (public)",
+            Origin::Known => "",
+            Origin::HeldOut => " (held out)",
+        };
+        let cells: Vec<_> = scores.iter().copied().map(cell).collect();
+        let sample = if *in_sample { "yes" } else { "-" };
+        println!("| {} | {}{mark} | {} | {sample} |", fault.game, fault.story, cells.join(" | "));
+    }
+    println!();
+}
+
+fn cell(score: Score) -> String {
+    score.map_or("-".to_owned(), |seconds| format!("{seconds:.1}"))
+}
+
+fn score_program(fault: Entry) -> Row {
+    let stress = |options: &[&str]| programs::stress(&fault, options);
+    let sample_size = if fault.game == "10-20-30" { "3" } else { "2" };
+    let in_sample = stress(&["--cases", sample_size]).is_some();
+    Row { in_sample, scores: vec![stress(&[]), stress(&["--uniform"])], fault }
+}
+
+fn score_engine(fault: Entry, [ours, outside]: &[PathBuf; 2]) -> Row {
+    fn in_process<G: Judged>(engine: Solution<G>) -> (bool, Score, Score) {
+        let in_sample = judge::sample().iter().any(|case| is_wrong::<G>(engine, case));
+        (in_sample, check::<G>(engine), shuffles::<G>(engine))
+    }
+    let (in_sample, checked, shuffled) = match fault.planted {
+        Planted::TenTwentyThirty(engine) => in_process::<TenTwentyThirty>(engine),
+        Planted::HitOrMiss(engine) => in_process::<HitOrMiss>(engine),
+        Planted::Program => unreachable!("programs have a table of their own"),
+    };
+    let scores = vec![
+        fuzz(&mut Command::new(ours), &fault),
+        fuzz(&mut Command::new(outside), &fault),
+        checked,
+        fuzz(Command::new(outside).env("NO_MUTATOR", "1"), &fault),
+        shuffled,
+    ];
+    eprintln!("{}: {scores:.1?}", fault.name);
+    Row { fault, in_sample, scores }
+}
+
+fn within_budget(started: Instant) -> Score {
+    Some(started.elapsed()).filter(|&time| time <= BUDGET).map(|time| time.as_secs_f64())
+}
+
+/// The library's check, with an empty folder for findings.
+fn check<G: Judged>(engine: Solution<G>) -> Score {
     let findings = tempfile::tempdir().unwrap();
-    timed(|| !Check::new(engine).fail_fast().findings(findings.path()).run().unwrap().passed())
+    let started = Instant::now();
+    let check = Check::new(Named::<G>(engine)).jobs(1).time(BUDGET).fail_fast();
+    let report = check.findings(findings.path()).run().unwrap();
+    within_budget(started).filter(|_| report.to_string().lines().any(blames_the_fault))
 }
 
-fn is_wrong<G: Game>(engine: &impl Engine<G>, case: &Case<G>, right: &G::Outcome) -> bool {
-    !panic::catch_unwind(panic::AssertUnwindSafe(|| engine.play(case) == *right)).unwrap_or(false)
+/// Whether this is a finding's first line, and the planted engine is the one at fault.
+fn blames_the_fault(line: &str) -> bool {
+    ["WA", "RE", "TLE"]
+        .iter()
+        .any(|verdict| line.starts_with(&format!("{verdict}: {PLANTED_NAME} ")))
 }
 
-/// A case from the numbers that a judge's input gives for it.
-fn judged<G: Game>(numbers: &[u8]) -> Case<G> {
-    let settings = if let [players, ..] = numbers[..numbers.len() - 52] {
-        vec![players, 13, 0]
-    } else {
-        vec![7]
-    };
-    Case::new(&settings, &numbers[numbers.len() - 52..]).unwrap()
+fn is_wrong<G: Judged>(engine: Solution<G>, case: &Case<G>) -> bool {
+    let right = G::scout().play(case);
+    !panic::catch_unwind(panic::AssertUnwindSafe(|| engine(case) == right)).unwrap_or(false)
 }
 
-fn sample<G: Game>(engine: impl Engine<G>, folder: &str) -> Option<f64> {
-    let text = fs::read_to_string(format!("{ROOT}/src/games/{folder}/sample.in")).unwrap();
-    let numbers: Vec<u8> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
-    let leading = usize::from(G::SETTINGS.len() > 1);
-    let mut cases = numbers[leading..].chunks_exact(52 + leading).map(judged);
-    cases.any(|case| is_wrong(&engine, &case, &G::oracle().play(&case))).then_some(0.0)
+/// Against the fast engine, which is the most that uniform decks can do in the time.
+fn shuffles<G: Judged>(engine: Solution<G>) -> Score {
+    let started = Instant::now();
+    let mut cases = twindeck::shuffles::<G>(1).take_while(|_| started.elapsed() < BUDGET);
+    cases.find(|case| is_wrong::<G>(engine, case))?;
+    within_budget(started)
 }
 
-/// Shuffles on all cores against the fast engine, which is the most that uniform decks can do.
-/// Gives the fault's rate too, from 100 failures or as many as the time allows.
-fn uniform<G: Game>(engine: impl Engine<G>) -> (String, Option<f64>) {
-    let (started, cores) = (Instant::now(), thread::available_parallelism().map_or(1, usize::from));
-    let run = |seed: usize| {
-        let (mut rng, mut played, mut failures) =
-            (fastrand::Rng::with_seed((seed as u64) << 40), 0, Vec::new());
-        while started.elapsed() < BUDGET && failures.len() * cores < 100 {
-            let mut numbers = G::STANDARD_DECK.to_vec();
-            rng.shuffle(&mut numbers);
-            numbers.splice(..0, (G::SETTINGS.len() > 1).then(|| rng.u8(1..=10)));
-            let case = judged(&numbers);
-            failures.extend(
-                is_wrong(&engine, &case, &G::scout().play(&case))
-                    .then(|| started.elapsed().as_secs_f64()),
-            );
-            played += 1;
-        }
-        (played, failures)
-    };
-    let (played, failures): (Vec<u32>, Vec<_>) = thread::scope(|scope| {
-        let runs: Vec<_> = (0..cores).map(|seed| scope.spawn(move || run(seed))).collect();
-        runs.into_iter().map(|run| run.join().unwrap()).unzip()
-    });
-    let (played, failures) = (f64::from(played.iter().sum::<u32>()), failures.concat());
-    let rate = if failures.is_empty() {
-        format!("0 in {played:.0e}")
-    } else {
-        format!("{:.0e}", failures.len() as f64 / played)
-    };
-    (rate, failures.into_iter().reduce(f64::min))
-}
-
-fn build_fuzzer() -> PathBuf {
-    let built = Command::new("cargo")
-        .args(["fuzz", "build", "--sanitizer", "none", "gallery"])
-        .current_dir(ROOT)
-        .status();
+fn build_fuzzer(target: &str) -> PathBuf {
+    let mut build = Command::new("cargo");
+    let built =
+        build.args(["fuzz", "build", "--sanitizer", "none", target]).current_dir(ROOT).status();
     assert!(built.is_ok_and(|status| status.success()), "run `cargo install cargo-fuzz` first");
-    let targets = fs::read_dir(format!("{ROOT}/fuzz/target"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path().join("release/gallery"));
-    targets.into_iter().find(|path| path.is_file()).expect("cargo-fuzz builds in fuzz/target")
+    let folders = fs::read_dir(format!("{ROOT}/fuzz/target")).unwrap();
+    let mut paths = folders.map(|folder| folder.unwrap().path().join("release").join(target));
+    paths.find(|path| path.is_file()).expect("cargo-fuzz builds in fuzz/target")
 }
 
-/// From an empty corpus, so that the hard suite gets none of the credit.
-fn fuzz(fuzzer: &Path, fault: &str, guide: &str) -> Option<f64> {
+/// From an empty corpus, until the report is printed.
+fn fuzz(fuzzer: &mut Command, fault: &Entry) -> Score {
     let folder = tempfile::tempdir().unwrap();
-    let mut command = Command::new(fuzzer);
-    command.args([
-        "-seed=1",
-        "-max_len=64",
-        "-len_control=0",
-        &format!("-max_total_time={}", BUDGET.as_secs()),
-    ]);
-    command.env("FAULT", fault).env("GUIDE", guide).env("RUST_BACKTRACE", "0").current_dir(&folder);
-    timed(|| !command.output().unwrap().status.success())
+    fuzzer.args(["-seed=1", &format!("-max_total_time={}", BUDGET.as_secs())]);
+    fuzzer.env("FAULT", fault.name).env("RUST_BACKTRACE", "0").current_dir(&folder);
+    let started = Instant::now();
+    let mut child = fuzzer.stderr(Stdio::piped()).spawn().unwrap();
+    let mut score = None;
+    for line in BufReader::new(child.stderr.take().unwrap()).split(b'\n') {
+        if blames_the_fault(&String::from_utf8_lossy(&line.unwrap())) {
+            score = within_budget(started);
+        }
+    }
+    child.wait().unwrap();
+    score
 }

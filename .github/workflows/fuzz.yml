@@ -16,7 +16,7 @@ jobs:
       fail-fast: false
       matrix:
         game: [ten_twenty_thirty, hit_or_miss]
-        input: [standard, any, batch, parser]
+        input: [standard, any, batch, position, parser]
     env:
       TARGET: ${{ matrix.game }}_${{ matrix.input }}
     steps:
@@ -29,16 +29,14 @@ jobs:
       - name: Carry the corpus over from the last run
         uses: actions/cache@v4
         with:
-          path: fuzz/grown/${{ env.TARGET }}
+          path: fuzz/corpus/${{ env.TARGET }}
           key: corpus-${{ env.TARGET }}-${{ github.run_id }}
           restore-keys: corpus-${{ env.TARGET }}-
       - run: cargo install --locked cargo-fuzz
-      - name: Fuzz from the hard suite and the corpus
+      - name: Fuzz from the last corpus, and minimize it
         run: |
-          cargo run --release --example seed_corpus -- fuzz/grown
-          mkdir -p "fuzz/grown/$TARGET"
-          cargo fuzz run --sanitizer none "$TARGET" "fuzz/grown/$TARGET" "fuzz/corpus/$TARGET" -- -max_total_time=1800 -timeout=20
-          cargo fuzz cmin --sanitizer none "$TARGET" "fuzz/grown/$TARGET"
+          cargo fuzz run --sanitizer none "$TARGET" -- -max_total_time=1800
+          cargo fuzz cmin --sanitizer none "$TARGET"
       - name: Upload findings
         if: failure()
         uses: actions/upload-artifact@v4

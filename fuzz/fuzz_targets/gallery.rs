@@ -1,47 +1,50 @@
-//! The scoreboard's target. `FAULT` names the fault to plant, and `GUIDE` may hold the words
-//! `counters` and `mutator`. With no fault it checks the gallery's own solution.
+//! For the scoreboard: all that a `*_standard` target does, and the planted fault too.
 #![no_main]
 
-#[path = "../../tests/gallery/faults.rs"]
-#[allow(dead_code, reason = "the scoreboard uses the rest")]
-mod faults;
+mod planted;
 
-use std::env;
-use std::sync::LazyLock;
-
-use faults::{Planted, hit_or_miss, ten_twenty_thirty};
-use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
-use twindeck::fuzz::{Standard, check, mutate};
+use planted::{Named, PLANTED, Planted, mutate, standard};
+use twindeck::fuzz::check_fast_engines_and;
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
-use twindeck::{Engine, Game};
+use twindeck::{Case, Engine, Game};
+use twindeck_fuzz::Reference;
 
-static GUIDE: LazyLock<String> = LazyLock::new(|| env::var("GUIDE").unwrap_or_default());
-static PLANTED: LazyLock<Option<Planted>> = LazyLock::new(|| {
-    let name = env::var("FAULT").ok()?;
-    Some(faults::all().into_iter().find(|fault| fault.name == name).expect("no such fault").planted)
-});
+/// Takes the C++ reference's place, and still plays it, so that the cost is a real target's.
+struct AfterReference<G: Game>(Named<G>);
 
-fn fuzz<G: Game>(bytes: &[u8], engine: impl Engine<G>) {
-    let input = Standard::<G>::arbitrary(&mut Unstructured::new(bytes)).expect("any bytes decode");
-    check(&input, engine);
-    if GUIDE.contains("counters") {
-        twindeck_fuzz::count_features(&input);
+impl<G: Game> Engine<G> for AfterReference<G>
+where
+    Reference: Engine<G>,
+{
+    fn play(&self, case: &Case<G>) -> G::Outcome {
+        let right = Reference.play(case);
+        // The gallery knows only the exact rule, and Hit or Miss's third setting is the rule.
+        if case.settings().get(2).is_some_and(|&rule| rule != 0) {
+            right
+        } else {
+            self.0.play(case)
+        }
+    }
+
+    fn plays(&self, case: &Case<G>) -> bool {
+        Reference.plays(case)
+    }
+
+    fn name(&self) -> String {
+        self.0.name()
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match *PLANTED {
-    Some(Planted::TenTwentyThirty(fault)) => fuzz(bytes, fault),
-    Some(Planted::HitOrMiss(fault)) => fuzz(bytes, fault),
-    _ => {
-        fuzz(bytes, ten_twenty_thirty::Fault::None);
-        fuzz(bytes, hit_or_miss::Fault::None);
+    Planted::TenTwentyThirty(fault) => {
+        check_fast_engines_and(&standard(bytes), AfterReference(Named::<TenTwentyThirty>(fault)));
     }
+    Planted::HitOrMiss(fault) => {
+        check_fast_engines_and(&standard(bytes), AfterReference(Named::<HitOrMiss>(fault)));
+    }
+    Planted::Program => panic!("a program cannot be fuzzed"),
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    match *PLANTED {
-        _ if !GUIDE.contains("mutator") => libfuzzer_sys::fuzzer_mutate(data, size, max_size),
-        Some(Planted::HitOrMiss(_)) => mutate::<HitOrMiss>(data, size, max_size, seed),
-        _ => mutate::<TenTwentyThirty>(data, size, max_size, seed),
-    }
+    mutate(data, size, max_size, seed)
 });

@@ -1,9 +1,10 @@
 #![no_main]
 
-use twindeck::fuzz::{Standard, check_fast_engines, mutate};
+use twindeck::fuzz::{Standard, mutate};
 use twindeck::games::HitOrMiss;
+use twindeck_fuzz::check_hit_or_miss;
 
-libfuzzer_sys::fuzz_target!(|input: Standard<HitOrMiss>| check_fast_engines(&input));
+libfuzzer_sys::fuzz_target!(|input: Standard<HitOrMiss>| check_hit_or_miss(input.as_ref()));
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::<HitOrMiss>(data, size, max_size, seed)

@@ -2,5 +2,10 @@
 
 use twindeck::fuzz::check_parser;
 use twindeck::games::TenTwentyThirty;
+use twindeck_fuzz::mutators;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check_parser::<TenTwentyThirty>(bytes));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutators::parser::<TenTwentyThirty>(data, size, max_size, seed)
+});

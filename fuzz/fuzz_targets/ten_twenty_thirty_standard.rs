@@ -1,9 +1,12 @@
 #![no_main]
 
-use twindeck::fuzz::{Standard, check_fast_engines, mutate};
+use twindeck::fuzz::{Standard, mutate};
 use twindeck::games::TenTwentyThirty;
+use twindeck_fuzz::check_ten_twenty_thirty;
 
-libfuzzer_sys::fuzz_target!(|input: Standard<TenTwentyThirty>| check_fast_engines(&input));
+libfuzzer_sys::fuzz_target!(|input: Standard<TenTwentyThirty>| check_ten_twenty_thirty(
+    input.as_ref()
+));
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate::<TenTwentyThirty>(data, size, max_size, seed)

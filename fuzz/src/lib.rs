@@ -1,24 +1,20 @@
-//! Shows libFuzzer the game's measures. Only the scoreboard's target does this, to weigh it: at the
-//! budget measured there it adds nothing to the mutator.
+//! What the targets share.
 
-use std::sync::atomic::{AtomicU8, Ordering};
+pub mod mutators;
+mod reference;
 
-use twindeck::{Case, Game};
+pub use reference::Reference;
+use twindeck::fuzz::check_fast_engines_and;
+use twindeck::games::{hit_or_miss, ten_twenty_thirty};
 
-const COUNTERS: usize = 1 << 16;
+// These are not generic, so the harness is compiled once for each game and not for each target.
 
-/// libFuzzer scans the section a word at a time.
-#[repr(align(64))]
-struct Counters([AtomicU8; COUNTERS]);
+/// Every path of the fast engine, and the C++ reference, against the naive engine.
+pub fn check_ten_twenty_thirty(cases: &[ten_twenty_thirty::Case]) {
+    check_fast_engines_and(&cases, Reference);
+}
 
-// libFuzzer reads this section on Linux only; elsewhere the counts go unseen.
-#[cfg_attr(target_os = "linux", unsafe(link_section = "__libfuzzer_extra_counters"))]
-#[used]
-static EXTRA: Counters = Counters([const { AtomicU8::new(0) }; COUNTERS]);
-
-/// Marks a counter for each cell of the measures that this input reaches.
-pub fn count_features<G: Game>(input: &impl AsRef<[Case<G>]>) {
-    twindeck::fuzz::features(input, |feature| {
-        EXTRA.0[feature % COUNTERS].store(1, Ordering::Relaxed)
-    });
+/// The same, under both give-up rules.
+pub fn check_hit_or_miss(cases: &[hit_or_miss::Case]) {
+    check_fast_engines_and(&cases, Reference);
 }

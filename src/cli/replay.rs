@@ -12,20 +12,23 @@ use super::Status;
 use super::options::{GameName, SimdOption, job_count};
 use super::verify::{engine_campaign, replay_command};
 use super::views::Views;
-use crate::fuzz::check_parser;
+use crate::compare::check_position;
+use crate::fuzz::{check_parser, position_finding};
 use crate::isolate::{NoOutcome, Role, protect};
 use crate::judge::Judged;
-use crate::model::Verdict;
+use crate::model::{Position, Verdict};
 use crate::report::{FindingReport, Header, Report};
 use crate::run::{Campaign, Plan, all_cores};
-use crate::store::{CaseFile, FileError, FindingFiles, FuzzerFile, Target, is_finding, replay};
+use crate::store::{
+    CaseFile, FileError, FindingFiles, FindingStore, FuzzerFile, Target, is_finding, replay,
+};
 
 /// Check the engines again on saved findings, libFuzzer artifacts or judge inputs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   twindeck replay findings
-  twindeck replay fuzz/artifacts/hit_or_miss_any")]
+  twindeck replay fuzz/artifacts/hit_or_miss_any --out tests/regressions")]
 pub(super) struct Replay {
     /// Findings, artifacts, folders of those, or judge inputs
     #[arg(required = true, value_name = "PATH")]
@@ -35,6 +38,9 @@ pub(super) struct Replay {
     jobs: Option<usize>,
     #[command(flatten)]
     simd: SimdOption,
+    /// Shrink what fails, and save it as a finding in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     views: Views,
 }
@@ -131,39 +137,65 @@ fn holds_cases_of<G: Judged>(path: &Path) -> Result<bool, FileError> {
 
 fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
     let mut blocks = Vec::new();
-    let mut parsed = Report::new::<G>(Header::default());
+    // Of the files that hold no case.
+    let mut others = Report::new::<G>(Header::new("replay"));
     for path in paths {
-        match FuzzerFile::read(path)? {
+        let finding = match FuzzerFile::read(path)? {
             Some(file) if file.target() == Some(Target::Parser) => {
-                parsed.replayed += 1;
-                if let Some(finding) = parser_finding::<G>(path, &file.bytes) {
-                    parsed.add_finding(finding);
-                }
+                replay_parser::<G>(&file.bytes, &mut others)
             }
-            _ => blocks.extend(replay::load_file::<G>(path)?),
+            Some(file) if file.target() == Some(Target::Position) => {
+                replay_position::<G>(&file.bytes, &mut others)
+            }
+            _ => {
+                blocks.extend(replay::load_file::<G>(path)?);
+                continue;
+            }
+        };
+        if let Some(mut finding) = finding {
+            finding.set_files(&FindingFiles::at(path));
+            finding.replay = Some(replay_command(path));
+            others.add_finding(finding);
         }
     }
-    let header = Header::new("replay");
-    if blocks.is_empty() && parsed.has_checked() {
-        parsed.header = Header { subject: "the parser".to_owned(), ..header };
-        return Ok(parsed);
+    if blocks.is_empty() && others.has_checked() {
+        return Ok(others);
     }
-    let jobs = options.jobs.unwrap_or_else(all_cores);
-    let campaign = Campaign { jobs, ..engine_campaign(&options.simd) };
-    let mut report = campaign.run(Plan::replaying(header, blocks), &|_| {});
-    report.absorb(parsed);
+    let campaign = Campaign {
+        jobs: options.jobs.unwrap_or_else(all_cores),
+        store: options.out.as_ref().map(FindingStore::new),
+        shrinks_replays: options.out.is_some(),
+        ..engine_campaign(&options.simd)
+    };
+    let mut report = campaign.run(Plan::replaying(Header::new("replay"), blocks), &|_| {});
+    report.absorb(others);
     Ok(report)
 }
 
-fn parser_finding<G: Judged>(path: &Path, bytes: &[u8]) -> Option<FindingReport> {
+fn replay_parser<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
+    report.header.subject = "the parser".to_owned();
+    report.replayed += 1;
     let Err(NoOutcome::Panic { location, message }) =
         protect::<G, _>(Role::Helper, &[], || check_parser::<G>(bytes))
     else {
         return None;
     };
     let summary = format!("the parser fails at {location}: {message}");
-    let mut finding = FindingReport::new(Verdict::RE, summary, String::new());
-    finding.set_files(&FindingFiles::at(path));
-    finding.replay = Some(replay_command(path));
-    Some(finding)
+    Some(FindingReport::new(Verdict::RE, summary, String::new()))
+}
+
+fn replay_position<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
+    report.header.subject = "each fast path against naive, from the middle of a game".to_owned();
+    match check_position(&G::Position::decode(bytes)) {
+        Ok(None) => report.skipped += 1,
+        Ok(Some(count)) => {
+            report.replayed += 1;
+            *report.states.get_or_insert_default() += count;
+        }
+        Err(failure) => {
+            report.replayed += 1;
+            return Some(position_finding::<G>(&failure, bytes));
+        }
+    }
+    None
 }

@@ -8,9 +8,10 @@ use clap::Args;
 use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::isolate::play_out;
+use crate::isolate::{Role, play_out, record_with};
 use crate::judge::Judged;
-use crate::model::Rules;
+use crate::model::{Case, Position, Rules, State};
+use crate::store::{FileError, FuzzerFile, Target};
 use crate::text::counted;
 
 /// Show one game move by move, as the naive engine plays it
@@ -21,7 +22,7 @@ Examples:
   twindeck trace hit-or-miss findings/hit-or-miss/3fa9c2d41b.finding --give-up stall")]
 pub(super) struct Trace {
     game: GameName,
-    /// A judge input or a finding; - is standard input
+    /// A judge input, a finding or a libFuzzer artifact; - is standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Which case; a finding's original comes after its small case
@@ -38,22 +39,53 @@ impl Trace {
 }
 
 fn trace<G: Judged>(options: &Trace) -> Result<()> {
-    // Reading to the end shows a missing card further up, which would make this the wrong deck.
-    let mut input = Input::<G>::open(&options.file)?;
+    let case = match FuzzerFile::read(&options.file)?.filter(FuzzerFile::is_meant_as_bytes) {
+        Some(file) if file.target() == Some(Target::Position) => {
+            return trace_position::<G>(&G::Position::decode(&file.bytes));
+        }
+        Some(file) => {
+            chosen(options, file.blocks::<G>().into_iter().flat_map(|b| b.cases).map(Ok))?
+        }
+        None => {
+            let mut input = Input::<G>::open(&options.file)?;
+            let case = chosen(options, &mut input)?;
+            input.close(&options.file);
+            case
+        }
+    };
+    let case = options.rule.or(Rules::AsGiven).first(case);
+    let (outcome, states) = play_out(&G::oracle(), &case).map_err(Error::msg)?;
+    output::print(format!("{case:?}\n{}", G::trace(&case, &outcome, &states)).as_bytes())
+}
+
+/// Reading to the end shows a missing card further up, which would make this the wrong deck.
+fn chosen<G: Judged>(
+    options: &Trace,
+    cases: impl Iterator<Item = Result<Case<G>, FileError>>,
+) -> Result<Case<G>> {
     let mut wanted = None;
     let mut count = 0;
-    for case in &mut input {
+    for case in cases {
         let case = case?;
         count += 1;
         if count == options.case {
             wanted = Some(case);
         }
     }
-    input.close(&options.file);
-    let case = wanted.with_context(|| {
+    wanted.with_context(|| {
         format!("there is no case {}: the input has {}", options.case, counted(count, "case"))
-    })?;
-    let case = options.rule.or(Rules::AsGiven).first(case);
-    let (outcome, states) = play_out(&G::oracle(), &case).map_err(Error::msg)?;
-    output::print(format!("{case:?}\n{}", G::trace(&case, &outcome, &states)).as_bytes())
+    })
+}
+
+fn trace_position<G: Judged>(position: &G::Position) -> Result<()> {
+    let mut states = Vec::new();
+    let outcome =
+        record_with::<G>(Role::Helper, &[], &mut states, |show| position.play_naively(show));
+    let mut text = format!("{position}\n");
+    for state in &states {
+        let rows = state.rows().into_iter().map(|(label, cards)| format!(" | {label}: {cards}"));
+        text += &format!("{}{}\n", state.title(), rows.collect::<String>());
+    }
+    let outcome = outcome.ok().context("the game is too long for the naive engine")?;
+    output::print(format!("{text}{outcome}\n").as_bytes())
 }

@@ -15,11 +15,13 @@ use crate::isolate::interrupt_on_signals;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
 use crate::report::{Header, Report};
-use crate::run::{Budget, Campaign, Plan};
+use crate::run::{Budget, Campaign, Plan, Screen, Screening};
 use crate::store::FindingStore;
 use crate::text::shell_path;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
+/// Screening plays some forty times as many games, and lockstep looks at each far more closely.
+const SCREENING_SHARE: f64 = 0.55;
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]
@@ -102,6 +104,12 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
     let mix = if options.uniform { Mix::Uniform } else { Mix::AnySize };
     let mut plan = Plan::<G>::drawing(header, mix, budget);
     plan.first = FindingStore::new(out).load()?;
+    // A count of cases, or `--uniform`, promises just which cases are played.
+    if budget.time.is_some() && !options.uniform {
+        let screen = Screen::LanesAgainstOneGame;
+        plan.screening =
+            Some(Screening::drawing(seed, Mix::Bulk, workers.shard(), SCREENING_SHARE, screen));
+    }
 
     let line = ProgressLine::new(G::NAME, options.budget.share(workers));
     Ok(options.engines.campaign().run(plan, &|progress| line.show(progress)))
@@ -113,11 +121,13 @@ mod tests {
 
     use super::*;
     use crate::cli::Command;
+    use crate::compare::Engines;
     use crate::games::TenTwentyThirty;
-    use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
+    use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome};
+    use crate::generate::decks::shuffles;
     use crate::generate::enumerate::Decks;
     use crate::model::Engine;
-    use crate::model::Shard;
+    use crate::model::{Block, Shard, Source};
 
     /// The binary holds no faulty engine, so one is added to what the options set up.
     #[test]
@@ -139,5 +149,67 @@ mod tests {
         assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
         assert!(std::fs::read_to_string(file).unwrap().contains("case: piles=1 cards=7 3 9 9"));
         assert_eq!(options.engines.views.show([Ok(report)]), Status::Found);
+    }
+
+    /// Lanes that finish only wins, and get the one that takes `wrong` deals wrong.
+    struct Lanes {
+        wrong: u64,
+    }
+
+    impl Engine<TenTwentyThirty> for Lanes {
+        fn play(&self, case: &Case) -> Outcome {
+            Fast::default().play(case)
+        }
+
+        fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
+            let in_lane = |case| match self.play(case) {
+                Outcome::Win(deals) if deals == self.wrong && cases.len() > 1 => {
+                    Some(Outcome::Win(0))
+                }
+                Outcome::Win(deals) => Some(Outcome::Win(deals)),
+                _ => None,
+            };
+            cases.iter().map(in_lane).collect()
+        }
+
+        fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
+            let outcomes = self.play_in_lanes(cases).into_iter().zip(cases);
+            outcomes.map(|(outcome, case)| outcome.unwrap_or_else(|| self.play(case))).collect()
+        }
+    }
+
+    /// One empty block for lockstep, and then one round of screening on 600 shuffles.
+    fn screen(engine: Lanes) -> serde_json::Value {
+        let campaign =
+            Campaign { jobs: 1, ..Campaign::new(Engines::pair(Naive, engine), replay_command) };
+        let only =
+            |cases: usize| -> Box<dyn Fn(u64) -> Option<Block<TenTwentyThirty>> + Send + Sync> {
+                let block = Block::new(Source::Uniform, shuffles(1).take(cases).collect());
+                Box::new(move |nth| (nth == 0).then(|| block.clone()))
+            };
+        let mut plan = Plan::new(Header::new("verify"), Budget::UNLIMITED, only(0));
+        plan.screening =
+            Some(Screening { blocks: only(600), share: 0.01, screen: Screen::LanesAgainstOneGame });
+        serde_json::to_value(campaign.run(plan, &|_| {})).unwrap()
+    }
+
+    #[test]
+    fn screening_counts_only_what_the_lanes_finish_and_finds_their_faults() {
+        let outcomes = shuffles(1).take(600).map(|case| Naive.play(&case));
+        let wins: Vec<_> = outcomes.filter(|outcome| matches!(outcome, Outcome::Win(_))).collect();
+        // The oracle gets every game that was handed back, and the longest win.
+        let report = screen(Lanes { wrong: 0 });
+        assert_eq!(
+            (&report["screened"], &report["verdict"]),
+            (&(wins.len() - 1).into(), &"AC".into())
+        );
+        assert_eq!(report["cases"], 600 - wins.len() + 1);
+
+        let report = screen(Lanes { wrong: wins[3].deals() });
+        let summary = report["findings"][0]["summary"].as_str().unwrap();
+        assert!(
+            summary.contains("\"Win : 0\"") && summary.contains("in a batch of 2"),
+            "{summary}"
+        );
     }
 }

@@ -10,10 +10,28 @@ pub(crate) struct Failure {
     pub symptom: Symptom,
     /// The engine at fault.
     pub engine: Role,
+    pub place: Place,
     /// How late in the game it shows, as a [`State::moment`](crate::State::moment).
     pub moment: u64,
     pub summary: String,
     pub detail: String,
+}
+
+/// Where the engine goes wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Place {
+    /// In a game played by itself.
+    Alone,
+    /// In the game at this index of a batch.
+    Lane(usize),
+    /// Somewhere in a batch.
+    Batch,
+}
+
+impl Place {
+    pub fn lane(self) -> Option<usize> {
+        if let Self::Lane(at) = self { Some(at) } else { None }
+    }
 }
 
 /// What is seen of a fault. Shrinking keeps it exactly.
@@ -44,7 +62,7 @@ pub(crate) enum Symptom {
 
 impl Failure {
     pub fn new(symptom: Symptom, engine: Role, summary: String) -> Self {
-        Self { symptom, engine, moment: 0, summary, detail: String::new() }
+        Self { symptom, engine, place: Place::Alone, moment: 0, summary, detail: String::new() }
     }
 
     pub fn no_outcome(engine: Role, name: &str, cause: NoOutcome) -> Self {
@@ -65,6 +83,10 @@ impl Failure {
             Symptom::Endless | Symptom::Hang => Verdict::TLE,
             _ => Verdict::WA,
         }
+    }
+
+    pub(super) fn is_panic(&self) -> bool {
+        matches!(self.symptom, Symptom::Panic { .. })
     }
 
     /// Whether the two are taken for one fault, and reported once.

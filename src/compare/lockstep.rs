@@ -46,8 +46,8 @@ pub(super) struct Difference<S> {
 
 pub(super) struct Lockstep<'a, S> {
     /// The baseline's states, by moment.
-    expected: &'a [S],
-    agreed: Vec<bool>,
+    pub expected: &'a [S],
+    pub agreed: Vec<bool>,
     /// Where the next state's match most likely is.
     next: usize,
     states_allowed: usize,

@@ -2,56 +2,60 @@
 
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
-
-use super::{Engines, Failure};
-use crate::generate::decks::odd_case;
+use super::shrink_batch::shrink_batch;
+use super::{Engines, Failure, Place};
+use crate::generate::simpler::{
+    tiny_decks, with_a_lower_card, with_a_lower_setting, with_fewer_cards,
+};
 use crate::model::{Case, Finding, Game};
 
 /// A backstop for slow engines. Shrinking is otherwise bounded by its number of tries.
 const TIME_LIMIT: Duration = Duration::from_secs(2);
-/// Common faults show within a dozen cards, and games that small take microseconds.
-const LONGEST_FRESH_DECK: usize = 14;
-const FRESH_TRIES_PER_LENGTH: usize = 1000;
-/// Halvings, and a suit: taking out 13 cards keeps the rest in step with a count.
-const STRETCHES: [usize; 8] = [32, 16, 13, 8, 4, 3, 2, 1];
+const TINY_DECKS_FOR_EACH_LENGTH: usize = 1000;
 /// A difference may come twice as late as the original's, and this much more.
 const SPARE_MOMENTS: u64 = 1000;
 
-/// The smallest finding that fails as `cases` do, and its failure. `None` if `cases` pass when they
-/// are played again.
+/// The smallest finding that fails as `cases` did, and its failure. `None` if `cases` pass when
+/// they are played again.
 pub(crate) fn shrink<G: Game>(
     engines: &Engines<G>,
+    failure: &Failure,
     cases: &[Case<G>],
 ) -> Option<(Failure, Finding<G>)> {
-    let mut failure = *engines.check_all(cases).err()?;
+    let mut failure = match failure.place {
+        Place::Lane(at) => *engines.check_lane_of(cases, at).err()?,
+        Place::Batch => {
+            *engines.play_batch(failure.engine, engines.get(failure.engine)?, cases).err()?
+        }
+        Place::Alone => *engines.check_all(cases).err()?,
+    };
     let deadline = Instant::now() + TIME_LIMIT;
-    let cases = fewest(cases.to_vec(), deadline, |fewer| {
-        let Some(same) = same_failure(engines, fewer, &failure) else { return false };
+    let mut cases = cases.to_vec();
+    if failure.place != Place::Alone && cases.len() > 1 {
+        let finding;
+        (failure, finding) = shrink_batch(engines, &cases, failure, deadline);
+        if finding.cases.len() > 1 {
+            return Some((failure, finding));
+        }
+        // The batch was needed only to bring the game along.
+        cases = if finding.original.is_empty() { finding.cases } else { finding.original };
+        failure = engines.check_all(&cases).err().map_or(failure, |alone| *alone);
+    }
+    let symptom = failure.symptom.clone();
+    let fails = |cases: &[Case<G>]| {
+        let failure = *engines.check_all(cases).err()?;
+        (failure.symptom == symptom).then_some(failure)
+    };
+    let cases = fewest(cases, deadline, |fewer| {
+        let Some(same) = fails(fewer) else { return false };
         failure = same;
         true
     });
     let [original] = cases[..] else { return Some((failure, Finding::of(&cases))) };
-
-    let note = format!("in the original, {}\n", failure.summary);
-    let mut shrinker = Shrinker::new(engines, original, failure, deadline);
-    shrinker.try_tiny_decks();
-    shrinker.descend();
-    let Shrinker { case, mut failure, .. } = shrinker;
-    if case == original {
-        return Some((failure, Finding::of(&cases)));
-    }
-    failure.detail += &note;
-    Some((failure, Finding { cases: vec![case], original: cases }))
-}
-
-fn same_failure<G: Game>(
-    engines: &Engines<G>,
-    cases: &[Case<G>],
-    like: &Failure,
-) -> Option<Failure> {
-    let failure = *engines.check_all(cases).err()?;
-    (failure.symptom == like.symptom).then_some(failure)
+    let (failure, case) =
+        Shrinker::new(&|case| fails(&[*case]), original, failure, deadline).shrink();
+    let original = if case == original { Vec::new() } else { cases };
+    Some((failure, Finding { cases: vec![case], original }))
 }
 
 /// Drops ever smaller stretches of `items` for as long as the rest still `fails`.
@@ -76,8 +80,10 @@ pub(crate) fn fewest<T: Clone>(
     items
 }
 
-struct Shrinker<'a, G> {
-    engines: &'a Engines<G>,
+/// Shrinks one game.
+pub(super) struct Shrinker<'a, G> {
+    /// Gives a case's failure, if it is of the right kind.
+    fails: &'a dyn Fn(&Case<G>) -> Option<Failure>,
     case: Case<G>,
     failure: Failure,
     /// Odd decks can run very long, and fewer cards are no help if the difference comes far later.
@@ -86,95 +92,66 @@ struct Shrinker<'a, G> {
 }
 
 impl<'a, G: Game> Shrinker<'a, G> {
-    fn new(engines: &'a Engines<G>, case: Case<G>, failure: Failure, deadline: Instant) -> Self {
+    pub fn new(
+        fails: &'a dyn Fn(&Case<G>) -> Option<Failure>,
+        case: Case<G>,
+        failure: Failure,
+        deadline: Instant,
+    ) -> Self {
         let latest = failure.moment.saturating_mul(2).saturating_add(SPARE_MOMENTS);
-        Self { engines, case, failure, latest, deadline }
+        Self { fails, case, failure, latest, deadline }
     }
 
-    /// Takes the case if it is legal, simpler, and fails in the same way.
-    fn offer(&mut self, settings: &[u8], cards: &[u8]) -> bool {
-        let Ok(case) = Case::new(settings, cards) else { return false };
+    pub fn shrink(mut self) -> (Failure, Case<G>) {
+        let (original, summary) = (self.case, self.failure.summary.clone());
+        for tiny in tiny_decks(original, TINY_DECKS_FOR_EACH_LENGTH) {
+            if tiny.cards().len() > self.case.cards().len() {
+                break;
+            }
+            self.offer(tiny);
+        }
+        loop {
+            let before = self.case;
+            for simpler_than in [with_fewer_cards, with_a_lower_setting, with_a_lower_card] {
+                self.descend(simpler_than);
+            }
+            if self.case == before {
+                break;
+            }
+        }
+        if self.case != original {
+            self.failure.detail += &format!("in the original, {summary}\n");
+        }
+        (self.failure, self.case)
+    }
+
+    /// One pass over the simpler cases. After a success it goes on from the same place in the new
+    /// case's list, since those before it have most likely just been refused.
+    fn descend(&mut self, simpler_than: fn(&Case<G>) -> Vec<Case<G>>) {
+        let mut simpler = simpler_than(&self.case);
+        let mut next = 0;
+        while let Some(&case) = simpler.get(next) {
+            if self.offer(case) {
+                simpler = simpler_than(&case);
+            } else {
+                next += 1;
+            }
+        }
+    }
+
+    /// Takes the case if it is simpler, and fails in the same way.
+    fn offer(&mut self, case: Case<G>) -> bool {
         let best = Size::of(&self.case, self.failure.moment);
         if Size::of(&case, 0) >= best || Instant::now() >= self.deadline {
             return false;
         }
-        let Some(failure) = same_failure(self.engines, &[case], &self.failure) else {
-            return false;
-        };
+        let Some(failure) = (self.fails)(&case) else { return false };
         if failure.moment > self.latest || Size::of(&case, failure.moment) >= best {
             return false;
         }
         self.case = case;
         self.failure = failure;
         true
-    }
-
-    /// Play is chaotic: removing one card changes the whole game, so descent from a full deck is
-    /// slow and stops early. Tiny decks drawn afresh are cheap, and get past that.
-    fn try_tiny_decks(&mut self) {
-        let original = self.case;
-        let mut rng = Rng::with_seed(0);
-        for length in 1..=LONGEST_FRESH_DECK {
-            for _ in 0..FRESH_TRIES_PER_LENGTH {
-                if length <= self.case.cards().len() {
-                    let tiny = odd_case(&mut rng, length, Some(&original));
-                    self.offer(tiny.settings(), tiny.cards());
-                }
-            }
-        }
-    }
-
-    fn descend(&mut self) {
-        loop {
-            let before = self.case;
-            self.drop_cards();
-            self.lower_settings();
-            self.lower_cards();
-            if self.case == before {
-                return;
-            }
-        }
-    }
-
-    fn drop_cards(&mut self) {
-        for stretch in STRETCHES {
-            for start in (0..self.case.cards().len()).rev() {
-                let case = self.case;
-                if let Some(tail) = case.cards().get(start + stretch..) {
-                    self.offer(case.settings(), &[&case.cards()[..start], tail].concat());
-                }
-            }
-        }
-    }
-
-    fn lower_settings(&mut self) {
-        for (index, setting) in G::SETTINGS.iter().enumerate() {
-            if setting.is_rule() {
-                continue;
-            }
-            for value in *setting.legal.start()..self.case.settings()[index] {
-                let mut settings = self.case.settings().to_vec();
-                settings[index] = value;
-                let highest = G::highest_card(&settings);
-                let cards: Vec<u8> =
-                    self.case.cards().iter().map(|card| (card - 1) % highest + 1).collect();
-                if self.offer(&settings, &cards) {
-                    break;
-                }
-            }
-        }
-    }
-
-    fn lower_cards(&mut self) {
-        for index in 0..self.case.cards().len() {
-            let mut case = self.case;
-            for value in 1..case.cards()[index] {
-                case.cards_mut()[index] = value;
-                if self.offer(case.settings(), case.cards()) {
-                    break;
-                }
-            }
-        }
     }
 }
 
@@ -218,12 +195,13 @@ mod tests {
             right => right,
         };
         let engines = Engines::<TenTwentyThirty>::pair(Naive, faulty);
-        let failure = *engines.check_all(&[original]).unwrap_err();
+        let fails = |case: &Case| engines.check_all(&[*case]).err().map(|failure| *failure);
+        let failure = fails(&original).unwrap();
         let mut shrinker =
-            Shrinker::new(&engines, original, failure, Instant::now() + 100 * TIME_LIMIT);
+            Shrinker::new(&fails, original, failure, Instant::now() + 100 * TIME_LIMIT);
         assert_eq!([original, longer].map(|case| Naive.play(&case).deals()), [1831, 22_731]);
-        assert!(!shrinker.offer(longer.settings(), longer.cards()));
+        assert!(!shrinker.offer(longer));
         shrinker.latest = u64::MAX;
-        assert!(shrinker.offer(longer.settings(), longer.cards()));
+        assert!(shrinker.offer(longer));
     }
 }

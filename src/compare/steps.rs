@@ -3,7 +3,7 @@
 use super::lockstep::find;
 use super::side_by_side::{Row, rows_alone, rows_paired};
 use super::{Engines, Failure};
-use crate::isolate::{Role, record};
+use crate::isolate::{Role, record, record_with};
 use crate::model::{Case, Game, State};
 
 /// Keeps a page under a megabyte or so.
@@ -35,9 +35,14 @@ impl Stepper {
     }
 
     /// The baseline's game beside that of the engine at fault, up to the failure.
-    pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, case: &Case<G>) -> Self {
-        let expected = states_shown(engines, Role::Baseline, case);
-        let shown = states_shown(engines, failure.engine, case);
+    pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, cases: &[Case<G>]) -> Self {
+        let (case, lane) = match (cases, failure.place.lane()) {
+            (_, Some(at)) => (&cases[at], Some((cases, at))),
+            ([case], None) => (case, None),
+            _ => return Self::default(),
+        };
+        let expected = states_shown(engines, Role::Baseline, case, None);
+        let shown = states_shown(engines, failure.engine, case, lane);
         let mut pairs = Vec::new();
         for state in &shown {
             if let Some(at) = find(&expected, state.moment(), 0) {
@@ -58,12 +63,22 @@ impl Stepper {
     }
 }
 
-/// As many as the engine shows before it ends or fails, by moment.
-fn states_shown<G: Game>(engines: &Engines<G>, role: Role, case: &Case<G>) -> Vec<G::State> {
+/// As many as the engine shows before it ends or fails, by moment. `lane` is a batch to play the
+/// case in, and its index there.
+fn states_shown<G: Game>(
+    engines: &Engines<G>,
+    role: Role,
+    case: &Case<G>,
+    lane: Option<(&[Case<G>], usize)>,
+) -> Vec<G::State> {
     let mut states = Vec::new();
-    if let Some(engine) = engines.get(role) {
-        let _ = record(role, engine, case, &mut states);
-    }
+    let Some(engine) = engines.get(role) else { return states };
+    let _ = match lane {
+        None => record(role, engine, case, &mut states),
+        Some((cases, at)) => record_with(role, cases, &mut states, |show| {
+            engine.play_batch_showing(cases, at, show).swap_remove(at)
+        }),
+    };
     states.sort_by_key(State::moment);
     states
 }

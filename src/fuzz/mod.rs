@@ -1,71 +1,50 @@
-//! Inputs and checks for cargo-fuzz targets.
+//! Inputs, mutators and checks for cargo-fuzz targets.
 //!
 //! ```no_run
 //! # use twindeck::games::{HitOrMiss, hit_or_miss::Fast};
 //! # macro_rules! fuzz_target { ($target:expr) => { let _ = $target; } }
-//! use twindeck::fuzz::{Standard, check};
+//! # macro_rules! fuzz_mutator { ($mutator:expr) => { let _ = $mutator; } }
+//! use twindeck::fuzz::{Standard, check, mutate};
 //!
 //! fuzz_target!(|input: Standard<HitOrMiss>| check(&input, Fast::default()));
+//! fuzz_mutator!(|data: &mut [u8], size: usize, max: usize, seed: u32| {
+//!     mutate::<HitOrMiss>(data, size, max, seed)
+//! });
 //! ```
 //!
 //! Every input reads one byte for each setting and then one for each card, so a small mutation is
 //! a small change of deck. Any bytes decode, and always to the same case in every release.
+//!
+//! The checks install the [panic hook](crate::Check#handlers). In a build by cargo-fuzz they also
+//! start a thread that ends the process if one play takes five seconds, unless libFuzzer is given
+//! `-timeout`; and they save a shrunk finding beside the artifact.
 
+mod crash;
+mod hang;
+mod input;
+mod mutators;
 mod parser;
+mod position;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 
-use std::hash::BuildHasher;
-
-use arbitrary::{Arbitrary, Unstructured};
+use crash::Owner;
+pub use input::{AnyCase, Batch, Standard};
+pub use mutators::{mutate, mutate_any, seeds};
 pub use parser::check_parser;
-use rustc_hash::FxBuildHasher;
+pub use position::check_position;
+#[cfg(feature = "cli")]
+pub(crate) use position::position_finding;
 
-use crate::compare::{Engines, shrink};
-use crate::generate::archive::CELL_BITS;
-use crate::generate::bytes::{self, encode};
-use crate::generate::climb::Probe;
-use crate::generate::decks::{mutated, rng_for};
-use crate::generate::suite;
+use crate::compare::{Engines, Failure, StateCount, shrink};
+use crate::generate::company::Company;
 use crate::isolate::install_panic_hook;
 use crate::judge::{self, Judged};
-use crate::model::measure::bucket;
 use crate::model::{Case, Engine, Finding, Game, Rules};
-use crate::report::FindingReport;
 use crate::simd::Simd;
 
-macro_rules! input {
-    ($(#[$doc:meta])* $name:ident, $decode:expr) => {
-        $(#[$doc])*
-        #[derive(Clone, Debug)]
-        pub struct $name<G: Game>(Vec<Case<G>>);
-
-        impl<'a, G: Game> Arbitrary<'a> for $name<G> {
-            fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-                Ok(Self($decode(input.bytes(input.len())?)))
-            }
-        }
-
-        impl<G: Game> AsRef<[Case<G>]> for $name<G> {
-            fn as_ref(&self) -> &[Case<G>] {
-                &self.0
-            }
-        }
-    };
-}
-
-input!(
-    /// A standard deck at standard sizes, under the standard rules.
-    Standard, |data| vec![bytes::standard(data)]
-);
-input!(
-    /// Any legal case: odd decks, small games and every variant of the rules.
-    AnyCase, |data| vec![bytes::any(data)]
-);
-input!(
-    /// A legal case at any place in a batch of up to 511, for [`Engine::play_batch`].
-    Batch, bytes::batch
-);
-
-/// Checks an engine against its game's oracle, in lockstep if it shows states.
+/// Checks an engine against its game's oracle, in lockstep if it shows states. One standard case
+/// in sixteen is also played in a batch among other standard games.
 ///
 /// # Panics
 /// On a difference, with the shrunk case and the first wrong move.
@@ -82,50 +61,78 @@ pub fn compare<G: Game>(
     baseline: impl Engine<G>,
     engine: impl Engine<G>,
 ) {
-    assert_agreement(&Engines::pair(baseline, engine), input.as_ref());
-}
-
-fn assert_agreement<G: Game>(engines: &Engines<G>, cases: &[Case<G>]) {
-    install_panic_hook();
-    if let Err(failure) = engines.check_all(cases) {
-        let (failure, finding) = shrink(engines, cases).unwrap_or((*failure, Finding::of(cases)));
-        panic!("{}", FindingReport::of_failure(&failure, &finding));
+    let target = Target::new(Engines::pair(baseline, engine), Owner::User);
+    match input.as_ref() {
+        // An engine with no lanes pays for each game of a batch, so most inputs go without.
+        [case] if case.is_standard() && Company::is_large_for(case) => target.in_company(case),
+        cases => target.as_given(cases),
     }
-}
-
-/// Calls `feature` with a number for each cell of the game's measures that the input reaches. Fed
-/// to libFuzzer as extra counters, these make it keep inputs that reach new states.
-#[doc(hidden)]
-pub fn features<G: Game>(input: &impl AsRef<[Case<G>]>, mut feature: impl FnMut(usize)) {
-    let mut probe = Probe::new();
-    let measures = input.as_ref().first().and_then(|case| probe.measure(case));
-    for &(key, value) in measures.into_iter().flat_map(|measures| &measures.values) {
-        feature(FxBuildHasher.hash_one((key, bucket(value, CELL_BITS))) as usize);
-    }
-}
-
-/// A body for `fuzz_mutator!` in a [`Standard`] target: it moves cards, not bits.
-pub fn mutate<G: Game>(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    let bytes = encode(&mutated(&mut rng_for(seed.into(), 0), bytes::standard::<G>(&data[..size])));
-    let size = bytes.len().min(max_size);
-    data[..size].copy_from_slice(&bytes[..size]);
-    size
-}
-
-/// The game's hard suite as inputs for a [`Standard`] or [`AnyCase`] target's corpus.
-pub fn seeds<G: Game>() -> Vec<Vec<u8>> {
-    suite::embedded::<G>().iter().map(|entry| encode(&entry.case)).collect()
 }
 
 /// Checks a built-in game's fast engine at every level that this CPU has. A single case is played
-/// under every rule.
+/// under every rule, both alone and in a batch among other games.
 #[doc(hidden)]
 pub fn check_fast_engines<G: Judged>(input: &impl AsRef<[Case<G>]>) {
-    let engines = judge::engines(&Simd::available());
-    match input.as_ref() {
-        [case] => {
-            Rules::All.apply(*case).into_iter().for_each(|case| assert_agreement(&engines, &[case]))
+    check_own(input.as_ref(), judge::engines(&Simd::available()));
+}
+
+/// The same, and holds a `reference` program to the naive engine's outcomes too.
+#[doc(hidden)]
+pub fn check_fast_engines_and<G: Judged>(input: &impl AsRef<[Case<G>]>, reference: impl Engine<G>) {
+    let mut engines = judge::engines(&Simd::available());
+    engines.reference = Some(Box::new(reference));
+    check_own(input.as_ref(), engines);
+}
+
+fn check_own<G: Game>(cases: &[Case<G>], engines: Engines<G>) {
+    let target = Target::new(engines, Owner::Twindeck);
+    let [case] = cases else { return target.as_given(cases) };
+    for case in Rules::All.apply(*case) {
+        target.in_company(&case);
+    }
+}
+
+struct Target<G> {
+    engines: Engines<G>,
+    owner: Owner,
+}
+
+impl<G: Game> Target<G> {
+    fn new(engines: Engines<G>, owner: Owner) -> Self {
+        install_panic_hook();
+        hang::watch::<G>(owner);
+        Self { engines, owner }
+    }
+
+    fn as_given(&self, cases: &[Case<G>]) {
+        if let Err(failure) = self.engines.check_all(cases) {
+            self.crash(*failure, cases);
         }
-        cases => assert_agreement(&engines, cases),
+    }
+
+    fn in_company(&self, case: &Case<G>) {
+        let engines = &self.engines;
+        let count = &mut StateCount::default();
+        let mut states = Vec::new();
+        let expected = match engines.expect(case, &mut states) {
+            Ok(Some(expected)) => expected,
+            Ok(None) => return,
+            Err(failure) => self.crash(*failure, &[*case]),
+        };
+        let company = Company::of(case, |other| engines.all_play(other));
+        // Our engines are the same source whether watched or not, so few inputs need both.
+        let check = if company.is_large { Engines::check } else { Engines::check_watched };
+        if let Err(failure) = check(engines, &expected, count) {
+            self.crash(*failure, &[*case]);
+        }
+        if let Err(failure) = engines.check_in_company(&expected, &company, count) {
+            self.crash(*failure, &company.cases);
+        }
+    }
+
+    fn crash(&self, failure: Failure, cases: &[Case<G>]) -> ! {
+        let shrunk = shrink(&self.engines, &failure, cases);
+        let (failure, finding) = shrunk.unwrap_or((failure, Finding::of(cases)));
+        panic!("{}", crash::report(&failure, &finding, self.owner));
     }
 }

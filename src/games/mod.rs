@@ -2,6 +2,7 @@
 
 pub mod hit_or_miss;
 pub mod ten_twenty_thirty;
+mod watcher;
 
 pub use hit_or_miss::HitOrMiss;
 pub use ten_twenty_thirty::TenTwentyThirty;

@@ -6,6 +6,14 @@ use std::ops::RangeInclusive;
 
 use crate::model::{Case, Game, Setting};
 
+/// The bytes before a batch's case.
+pub(crate) const BATCH_HEADER: usize = 2;
+
+/// The most bytes that one case uses.
+pub(crate) fn most<G: Game>() -> usize {
+    G::SETTINGS.len() + G::STANDARD_DECK.len()
+}
+
 /// The bytes that decode to this case, as a standard one or as any.
 pub(crate) fn encode<G: Game>(case: &Case<G>) -> Vec<u8> {
     [case.settings(), case.cards()].concat()

@@ -19,6 +19,9 @@ pub(crate) enum Mix {
     AnySize,
     /// Standard decks for a run with no oracle to wait for, where making a case must be cheap.
     Quick,
+    /// Nearly all shuffles, for lanes that play a game in less time than a rare one takes to make.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` screens lanes"))]
+    Bulk,
 }
 
 /// How a block of fresh cases is made. The functions of the same names say more.
@@ -46,6 +49,14 @@ impl Mix {
                 Searched, Shuffled, Promising, Nearby, Shuffled, Promising, Built, Shuffled,
                 Promising,
             ],
+            Self::Bulk => {
+                &const {
+                    let mut turns = [Shuffled; 31];
+                    turns[7] = Nearby;
+                    turns[23] = Built;
+                    turns
+                }
+            }
         }
     }
 }
@@ -76,7 +87,7 @@ impl<G: Game> Stream<G> {
     pub fn describe(&self) -> String {
         let decks = match self.mix {
             Mix::Uniform => "uniform",
-            Mix::Standard | Mix::Quick => "standard",
+            Mix::Standard | Mix::Quick | Mix::Bulk => "standard",
             Mix::AnySize => "any",
         };
         let suite = sha1_smol::Sha1::from(G::HARD_SUITE).digest().to_string();

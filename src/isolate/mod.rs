@@ -11,5 +11,5 @@ pub(crate) use guard::{NoOutcome, cut_short, install_panic_hook, protect};
 #[cfg(feature = "cli")]
 pub(crate) use interrupt::interrupt_on_signals;
 pub(crate) use interrupt::interrupted;
-pub(crate) use record::{play_out, record};
+pub(crate) use record::{play_out, record, record_with};
 pub(crate) use watch::{Role, Watch, lock};

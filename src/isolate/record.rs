@@ -14,9 +14,19 @@ pub(crate) fn record<G: Game>(
     case: &Case<G>,
     states: &mut Vec<G::State>,
 ) -> Result<G::Outcome, NoOutcome> {
+    record_with(role, &[*case], states, |show| engine.play_showing(case, show))
+}
+
+/// The same for any way to `play` one game, which is among `cases` if it is a case at all.
+pub(crate) fn record_with<G: Game>(
+    role: Role,
+    cases: &[Case<G>],
+    states: &mut Vec<G::State>,
+    play: impl FnOnce(&mut dyn FnMut(&G::State)) -> G::Outcome,
+) -> Result<G::Outcome, NoOutcome> {
     states.clear();
-    protect(role, &[*case], || {
-        engine.play_showing(case, &mut |state| {
+    protect(role, cases, || {
+        play(&mut |state| {
             if states.len() == MAX_STATES {
                 cut_short();
             }

@@ -14,6 +14,8 @@ pub(crate) enum Role {
     Baseline,
     /// One of those that are checked against it, by its index.
     Checked(usize),
+    /// A program that is held to the baseline's outcomes alone.
+    Reference,
     /// One that is not being compared, such as the scout in a search.
     #[default]
     Helper,
@@ -72,6 +74,11 @@ impl Watch {
     pub fn latest_play<G: Game>(&self) -> (Role, Vec<Case<G>>) {
         let (role, cases) = &*lock(&self.latest);
         (*role, cases.iter().map(|case| case.cast()).collect())
+    }
+
+    /// The number of cases in the latest play.
+    pub fn latest_size(&self) -> usize {
+        lock(&self.latest).1.len()
     }
 
     pub fn death(&self) -> Option<Death> {

@@ -28,7 +28,7 @@ pub(crate) use sealed::Sealed;
 pub(crate) use writer::*;
 
 use crate::compare::Engines;
-use crate::model::{Case, Engine, Game, IllegalCase, JudgeFormat};
+use crate::model::{Case, Engine, Game, IllegalCase, JudgeFormat, Position};
 use crate::simd::Simd;
 use crate::text::decoded;
 
@@ -48,6 +48,10 @@ pub trait Judged: Game + Sealed {
     /// The judge's sample input.
     #[doc(hidden)]
     const SAMPLE: &'static str;
+
+    /// A game in the middle of play.
+    #[doc(hidden)]
+    type Position: Position<Self>;
 
     /// The fast engine at one level, if this CPU has it.
     #[doc(hidden)]
@@ -101,7 +105,7 @@ pub fn sample<G: Judged>() -> Vec<Case<G>> {
 
 /// The naive engine against the fast one, at each of these levels that the CPU has.
 pub(crate) fn engines<G: Judged>(levels: &[Simd]) -> Engines<G> {
-    let mut engines = Engines { baseline: Box::new(G::oracle()), checked: Vec::new() };
+    let mut engines = Engines::against(G::oracle());
     for fast in levels.iter().filter_map(|&level| G::fast(level)) {
         engines.checked.push(Box::new(fast));
     }

@@ -1,5 +1,7 @@
 //! The quick path for the commonest input: whole lines of small numbers and spaces.
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+
 /// Stands for anything that the general lexer must look at. It is in no game's range.
 const UNUSUAL: u8 = u8::MAX;
 const LANES: usize = 32;
@@ -22,12 +24,12 @@ pub(super) fn read_line(
 
     // Both loops are free of branches, since the lengths of the numbers cannot be predicted.
     let mut codes = [0; MAX_LINE_BYTES];
-    for start in (0..line.len()).step_by(LANES) {
-        let window = &padded[start..start + LANES + 3];
-        for (lane, slot) in codes[start..start + LANES].iter_mut().enumerate() {
-            *slot = code([window[lane], window[lane + 1], window[lane + 2], window[lane + 3]]);
+    dispatch!(Level::baseline(), simd => {
+        for start in (0..line.len()).step_by(LANES) {
+            let window = &padded[start..start + LANES + 3];
+            code(simd, window).store_slice(&mut codes[start..start + LANES]);
         }
-    }
+    });
     // Two numbers never end side by side, and 255 swallows its neighbour, so pairs can be merged.
     let mut merged = [0; MAX_LINE_BYTES / 2];
     for (slot, &pair) in merged.iter_mut().zip(codes.as_chunks::<2>().0) {
@@ -45,14 +47,19 @@ pub(super) fn read_line(
     Some(feed + 1)
 }
 
-/// The number that ends at the third of four bytes, or 0 if none does.
+/// For each four bytes in a row: the number that ends at the third, or 0 if none does.
 #[inline(always)]
-fn code(bytes: [u8; 4]) -> u8 {
-    let [hundreds, tens, units, next] = bytes.map(|byte| byte.wrapping_sub(b'0'));
-    let two_digits = tens < 10;
-    let value = units.wrapping_add(if two_digits { tens.wrapping_mul(10) } else { 0 });
-    let unusual = (units >= 10) | (value == 0) | (two_digits & ((hundreds < 10) | (tens == 0)));
-    let nothing = (bytes[2] == b' ') | ((units < 10) & (next < 10));
-    let code = if unusual { UNUSUAL } else { value };
-    if nothing { 0 } else { code }
+fn code<S: Simd>(simd: S, window: &[u8]) -> u8x32<S> {
+    let zero = u8x32::splat(simd, 0);
+    let hundreds = u8x32::from_slice(simd, &window[..LANES]) - b'0';
+    let tens = u8x32::from_slice(simd, &window[1..][..LANES]) - b'0';
+    let units = u8x32::from_slice(simd, &window[2..][..LANES]) - b'0';
+    let next = u8x32::from_slice(simd, &window[3..][..LANES]) - b'0';
+    let (is_digit, two_digits) = (units.simd_le(9), tens.simd_le(9));
+    let twice_tens = two_digits.select(tens + tens, zero);
+    let value = units + twice_tens + (twice_tens << 2);
+    let is_badly_led = two_digits & (hundreds.simd_le(9) | tens.simd_eq(0));
+    let unusual = !is_digit | value.simd_eq(0) | is_badly_led;
+    let nothing = (units + b'0').simd_eq(b' ') | (is_digit & next.simd_le(9));
+    nothing.select(zero, unusual.select(zero + UNUSUAL, value))
 }

@@ -2,7 +2,7 @@
 
 use super::format;
 use crate::isolate::play_out;
-use crate::model::{Case, Game};
+use crate::model::{Case, Finding, Game};
 
 /// What comes before `count` cases in an input.
 pub(crate) fn head<G: Game>(count: u64) -> String {
@@ -66,6 +66,12 @@ pub(crate) struct TestFiles {
 }
 
 impl TestFiles {
+    /// The test of a finding's cases, or failing that, of its original.
+    pub fn for_finding<G: Game>(finding: &Finding<G>) -> Option<Self> {
+        Self::answered_by_oracle(&finding.cases)
+            .or_else(|| Self::answered_by_oracle(&finding.original))
+    }
+
     /// `None` unless a judge's format can hold the cases, and the oracle answers them all.
     pub fn answered_by_oracle<G: Game>(cases: &[Case<G>]) -> Option<Self> {
         if G::JUDGE_FORMAT.is_none() || cases.is_empty() || !cases.iter().all(Case::is_full_size) {

@@ -18,6 +18,8 @@ pub(crate) enum Source {
     Uniform,
     Rare,
     OddOrSmall,
+    /// Screened games that the lanes could not finish.
+    HandedBack,
     /// The enumeration of a small game.
     EveryDeck,
     /// What a hunt found.
@@ -35,6 +37,7 @@ impl Source {
             Self::Uniform => "uniform",
             Self::Rare => "rare",
             Self::OddOrSmall => "odd or small",
+            Self::HandedBack => "handed back",
             Self::EveryDeck => "every deck",
             Self::Records => "records",
         }
@@ -48,6 +51,8 @@ pub(crate) struct Block<G> {
     pub cases: Vec<Case<G>>,
     /// The file that saved cases were read from.
     pub file: Option<PathBuf>,
+    /// Whether each case is a fuzzer's, and is also played among the games that it stands for.
+    pub needs_company: bool,
 }
 
 impl<G> Block<G> {
@@ -55,6 +60,6 @@ impl<G> Block<G> {
     pub const SIZE: usize = 256;
 
     pub fn new(source: Source, cases: Vec<Case<G>>) -> Self {
-        Self { source, cases, file: None }
+        Self { source, cases, file: None, needs_company: false }
     }
 }

@@ -1,5 +1,6 @@
 //! One game to play: its settings and its deck.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
@@ -151,6 +152,20 @@ impl<G: Game> Case<G> {
         self.settings[index] = value;
         self
     }
+
+    /// The same, unless the change would make other cards legal.
+    pub(crate) fn with_setting_if_same_cards(self, index: usize, value: u8) -> Self {
+        let changed = self.with_setting(index, value);
+        let is_same = G::highest_card(changed.settings()) == G::highest_card(self.settings());
+        if is_same { changed } else { self }
+    }
+
+    /// For legal settings and 1 or more cards. A card that is too high wraps round to 1.
+    pub(crate) fn wrapping(settings: &[u8], cards: &[u8]) -> Self {
+        let highest = G::highest_card(settings);
+        let cards: Vec<_> = cards.iter().map(|card| (card - 1) % highest + 1).collect();
+        Self::trusted(settings, &cards)
+    }
 }
 
 impl<G> Case<G> {
@@ -202,6 +217,27 @@ impl<G: Game> std::str::FromStr for Case<G> {
             |word: &str| word.parse().map_err(|_| IllegalCase(format!("{word:?} is not a card")));
         let cards: Vec<u8> = cards.split_whitespace().map(card).collect::<Result<_, _>>()?;
         Self::new(&settings, &cards)
+    }
+}
+
+/// Copies cards to the start of `slots`, and gives their number.
+///
+/// # Panics
+/// If they do not fit.
+#[inline]
+pub(crate) fn copy_cards(slots: &mut [u8], cards: impl IntoIterator<Item: Borrow<u8>>) -> usize {
+    let cards = cards.into_iter().map(|card| *card.borrow());
+    match cards.size_hint() {
+        // With no bound to check for each card, this becomes a few vector moves.
+        (count, Some(most)) if count == most => {
+            slots[..count].iter_mut().zip(cards).for_each(|(slot, card)| *slot = card);
+            count
+        }
+        _ => {
+            let cards: Vec<u8> = cards.collect();
+            slots[..cards.len()].copy_from_slice(&cards);
+            cards.len()
+        }
     }
 }
 

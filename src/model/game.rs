@@ -129,6 +129,23 @@ pub trait Engine<G: Game>: Send + Sync + 'static {
         cases.iter().map(|case| self.play(case)).collect()
     }
 
+    /// Plays a batch, and shows the states of the case at index `watched` as the batch's own code
+    /// plays it. That finds the first wrong move of a fault which shows only in a batch.
+    fn play_batch_showing(
+        &self,
+        cases: &[Case<G>],
+        _watched: usize,
+        _show: &mut dyn FnMut(&G::State),
+    ) -> Vec<G::Outcome> {
+        self.play_batch(cases)
+    }
+
+    /// A batch as the lanes alone play it: `None` for each game that they hand to [`Engine::play`].
+    #[doc(hidden)]
+    fn play_in_lanes(&self, cases: &[Case<G>]) -> Vec<Option<G::Outcome>> {
+        vec![None; cases.len()]
+    }
+
     /// Whether the engine is meant to handle this case. Cases it declines are never given to it,
     /// so an engine for full-size games only returns [`Case::is_standard`].
     fn plays(&self, _case: &Case<G>) -> bool {

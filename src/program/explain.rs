@@ -7,65 +7,14 @@ use super::reduce::Reduction;
 use super::trial::Trial;
 use crate::compare::Stepper;
 use crate::generate::climb::Probe;
-use crate::generate::decks::{rng_for, shuffled};
 use crate::isolate::play_out;
 use crate::judge::{self, Judged};
-use crate::model::{Case, Engine, Measures, Rules, State, Verdict};
-use crate::report::FindingReport;
-use crate::text::{counted, grouped, printable};
+use crate::model::{Case, Engine, Rules, State, Verdict};
+use crate::report::{FindingReport, Shuffles};
+use crate::text::{counted, printable};
 
-const SHUFFLES: usize = 5000;
-/// With a hundred measures, any game is one in a hundred by one of them.
-const RARE_AMONG_SHUFFLES: usize = 2;
 const LINES_SHOWN: usize = 8;
 const LINE_BYTES_SHOWN: usize = 200;
-
-/// Ordinary games, to compare a failing one with and to draw simpler ones from.
-pub(super) struct Shuffles<G>(Vec<(Case<G>, Measures)>);
-
-impl<G: Judged> Shuffles<G> {
-    pub fn new(rules: Rules) -> Self {
-        let (mut rng, mut probe) = (rng_for(0, 0), Probe::new());
-        let measured = |_| {
-            let case = rules.first(shuffled(&mut rng));
-            Some((case, probe.measure(&case)?.clone()))
-        };
-        Self((0..SHUFFLES).filter_map(measured).collect())
-    }
-
-    /// Each case with the length of its game.
-    pub fn cases(&self) -> impl Iterator<Item = (Case<G>, u64)> {
-        self.0.iter().map(|(case, measures)| (*case, measures.length()))
-    }
-
-    /// The game's length, and the measures in which it is furthest from the shuffles.
-    fn describe(&self, case: &Case<G>) -> String {
-        let mut probe = Probe::new();
-        let Some(Measures { values, .. }) =
-            probe.measure(case).filter(|measures| !measures.values.is_empty())
-        else {
-            return String::new();
-        };
-        let mut rare = Vec::new();
-        for &(key, value) in values {
-            let others: Vec<u64> =
-                self.0.iter().filter_map(|(_, measures)| measures.get(key)).collect();
-            let as_high = others.iter().filter(|&&other| other >= value).count();
-            let excess =
-                value as f64 / others.iter().max().map_or(value, |&most| most).max(1) as f64;
-            if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
-                rare.push((key.is_headline::<G>(), excess, format!("{} {key}", grouped(value))));
-            }
-        }
-        rare.sort_by(|one, other| other.0.cmp(&one.0).then(other.1.total_cmp(&one.1)));
-        let rare: Vec<_> = rare.into_iter().take(3).map(|(.., text)| text).collect();
-        let game = values[0].0.describe(values[0].1);
-        match rare.join("; ") {
-            rare if rare.is_empty() => format!("game:     {game}; nothing about it is rare\n"),
-            rare => format!("game:     {game}\nunusual:  {rare}\n"),
-        }
-    }
-}
 
 /// Has the naive engine bear out the expected answers. `Ok` holds a note, if it cannot play a case.
 pub(super) fn confirm<G: Judged>(trial: &Trial<G>) -> Result<Option<String>, String> {
@@ -122,7 +71,9 @@ pub(super) fn explain<G: Judged>(
             &block("stderr:", lines[lines.len().saturating_sub(LINES_SHOWN)..].iter().copied());
     }
     let case = trial.cases[at];
-    detail += &shuffles.describe(&case);
+    if let Some(measures) = Probe::new().measure(&case) {
+        detail += &shuffles.describe(measures);
+    }
 
     let mut trace_option = if at > 0 { format!(" --case {}", at + 1) } else { String::new() };
     let mut traced = case;

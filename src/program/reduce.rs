@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::explain::Shuffles;
 use super::trial::{Runner, Trial};
 use crate::compare::fewest;
 use crate::generate::climb::Probe;
 use crate::judge::Judged;
 use crate::model::{Case, Verdict};
+use crate::report::Shuffles;
 
 const CUTTING_TIME: Duration = Duration::from_secs(15);
 const SIMPLIFYING_TIME: Duration = Duration::from_secs(1);
@@ -144,7 +144,10 @@ impl<'a, G: Judged> Reduction<'a, G> {
         let limit = size(case);
         let mut simpler: Vec<_> = lower.map(|case| (size(case), case)).collect();
         simpler.extend(
-            shuffles.cases().map(|(case, length)| ((case.settings().to_vec(), length), case)),
+            shuffles
+                .0
+                .iter()
+                .map(|(case, game)| ((case.settings().to_vec(), game.length()), *case)),
         );
         simpler.retain(|(size, _)| *size < limit);
         simpler.sort_by(|one, other| one.0.cmp(&other.0));

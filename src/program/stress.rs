@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::explain::{Shuffles, confirm, explain};
+use super::explain::{confirm, explain};
 use super::queue::{Queue, Queued, batch_size};
 use super::reduce::Reduction;
 use super::trial::{Interrupted, Runner, Trial};
@@ -16,7 +16,7 @@ use crate::generate::climb::Probe;
 use crate::isolate::{interrupted, lock};
 use crate::judge::{self, Judged, TestFiles};
 use crate::model::{Case, Engine, Finding, Rules, Source, Verdict};
-use crate::report::{Coverage, Report};
+use crate::report::{Coverage, Report, Shuffles};
 use crate::run::{Clock, Plan, Progress};
 use crate::store::FindingStore;
 use crate::text::shell_path;

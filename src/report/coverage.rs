@@ -45,9 +45,11 @@ impl Coverage {
         *self.outcomes.entry(G::outcome_kind(outcome)).or_default() += 1;
     }
 
-    pub fn count_screened(&mut self, source: Source) {
-        self.screened += 1;
-        self.suite_played += u64::from(source == Source::HardSuite);
+    pub fn count_screened(&mut self, source: Source, cases: u64) {
+        self.screened += cases;
+        if source == Source::HardSuite {
+            self.suite_played += cases;
+        }
     }
 
     pub fn count_event(&mut self, event: &'static str) {

@@ -20,6 +20,8 @@ pub(crate) struct FindingReport {
     pub summary: String,
     pub cases: Vec<String>,
     pub original: Vec<String>,
+    /// Which of `cases` is played wrongly, from 1, when they are a batch.
+    pub wrong_case: Option<usize>,
     pub detail: String,
     /// How many times the run met it.
     pub count: u64,
@@ -44,6 +46,8 @@ impl FindingReport {
         let mut report =
             Self::new(failure.verdict(), failure.summary.clone(), failure.detail.clone());
         report.set_cases(finding);
+        report.wrong_case =
+            failure.place.lane().filter(|_| finding.cases.len() > 1).map(|at| at + 1);
         report
     }
 
@@ -60,14 +64,35 @@ impl FindingReport {
         self.save_error = files.error.as_ref().map(ToString::to_string);
     }
 
+    /// Equal cases in a row share a line, and a batch's wrong one is marked.
     fn case_lines(&self) -> Vec<String> {
-        let shown = if self.file.is_some() { CASES_SHOWN } else { usize::MAX };
-        let mut lines: Vec<_> =
-            self.cases.iter().take(shown).map(|case| format!("case:     {case}")).collect();
-        if self.cases.len() > shown {
-            lines.push(format!("          and {} more", self.cases.len() - shown));
+        let is_wrong = |number: usize| self.wrong_case == Some(number);
+        let numbered: Vec<_> = (1..).zip(&self.cases).collect();
+        let runs = numbered.chunk_by(|a, b| a.1 == b.1 && !is_wrong(a.0) && !is_wrong(b.0));
+        let mut lines = Vec::new();
+        let mut left_out = 0;
+        for run in runs {
+            let (number, case) = run[0];
+            if is_wrong(number) {
+                lines.push(format!("WRONG:    {case}"));
+            } else if self.file.is_some() && lines.len() >= CASES_SHOWN {
+                left_out += run.len();
+            } else if run.len() > 1 {
+                lines.push(format!("case:     {case} ({} times)", run.len()));
+            } else {
+                lines.push(format!("case:     {case}"));
+            }
         }
-        lines.extend(self.original.iter().map(|case| format!("original: {case}")));
+        if left_out > 0 {
+            lines.push(format!("          and {left_out} more"));
+        }
+        // A batch's other games are of little interest, and its file has them.
+        let originals = match self.wrong_case.and_then(|n| self.original.get(n.wrapping_sub(1))) {
+            Some(wrong) if self.file.is_some() && self.cases.contains(wrong) => &[],
+            Some(wrong) if self.file.is_some() => std::slice::from_ref(wrong),
+            _ => &self.original,
+        };
+        lines.extend(originals.iter().map(|case| format!("original: {case}")));
         lines
     }
 }

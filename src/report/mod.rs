@@ -11,12 +11,14 @@ pub(crate) mod merge;
 #[cfg(feature = "cli")]
 pub(crate) mod records;
 mod text;
+mod unusual;
 
 use std::collections::BTreeMap;
 
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::FindingReport;
 use serde::{Deserialize, Serialize};
+pub(crate) use unusual::Shuffles;
 
 use crate::compare::StateCount;
 use crate::model::{Case, Game, Shard, Verdict};

@@ -29,6 +29,8 @@ pub(crate) struct Campaign<G: Game> {
     pub installs_handlers: bool,
     /// Where new findings are saved.
     pub store: Option<FindingStore>,
+    /// Whether a replayed case that fails is shrunk and saved as a new one would be.
+    pub shrinks_replays: bool,
     pub statistics: Statistics<G>,
     pub replay_command: Box<dyn Fn(&Path) -> String + Send + Sync>,
 }
@@ -78,6 +80,7 @@ impl<G: Game> Campaign<G> {
             fail_fast: false,
             installs_handlers: true,
             store: None,
+            shrinks_replays: false,
             statistics: Statistics::Measures,
             replay_command: Box::new(replay_command),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use super::farewell::Running;
-use super::{Budget, Campaign, Plan, Screening, Statistics};
+use super::{Budget, Campaign, Plan, Screen, Screening, Statistics};
 use crate::compare::Engines;
 use crate::generate::stream::Mix;
 use crate::model::{Engine, Game, Rules, Shard};
@@ -193,10 +193,14 @@ impl<G: Game> Check<G> {
             plan.first = store.load()?;
         }
         if self.can_screen && self.budget.time.is_some() {
-            let screening =
-                Screening::drawing(self.seed, Mix::Quick, Shard::WHOLE, SCREENING_SHARE);
-            // Unoptimized, the oracle may need minutes for the suite.
-            plan.screening = Some(Screening { finishes_suite: true, ..screening });
+            let screen = Screen::AgainstScout;
+            plan.screening = Some(Screening::drawing(
+                self.seed,
+                Mix::Quick,
+                Shard::WHOLE,
+                SCREENING_SHARE,
+                screen,
+            ));
         }
         Ok(plan)
     }

@@ -1,17 +1,21 @@
 //! The faults that a campaign has met. Each goes on record at once, and is then shrunk and saved.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
-use super::Campaign;
+use super::{Campaign, Statistics};
 use crate::compare::{Failure, Stepper, Symptom, shrink};
-use crate::isolate::{Role, lock};
+use crate::isolate::{Role, lock, play_out};
 use crate::judge::TestFiles;
-use crate::model::{Case, Finding, Game};
-use crate::report::FindingReport;
+use crate::model::{Case, Finding, Game, Measures, Rules};
+use crate::report::{FindingReport, Shuffles};
 use crate::store::FindingFiles;
 
-pub(super) struct FindingLog<G>(Mutex<Vec<Entry<G>>>);
+pub(super) struct FindingLog<G> {
+    entries: Mutex<Vec<Entry<G>>>,
+    /// Made when the first finding needs them.
+    shuffles: OnceLock<Shuffles<G>>,
+}
 
 #[derive(Clone)]
 struct Entry<G> {
@@ -26,7 +30,7 @@ struct Entry<G> {
 
 impl<G: Game> FindingLog<G> {
     pub fn new() -> Self {
-        Self(Mutex::default())
+        Self { entries: Mutex::default(), shuffles: OnceLock::new() }
     }
 
     /// Counts a failure; if it is the first of its kind, shrinks and saves it. `file` is the one
@@ -40,7 +44,7 @@ impl<G: Game> FindingLog<G> {
     ) {
         // Playing the case again would lose this thread too.
         let is_fatal = matches!(failure.symptom, Symptom::Hang | Symptom::Death);
-        let mut entries = lock(&self.0);
+        let mut entries = lock(&self.entries);
         let is_same = |entry: &&mut Entry<G>| match file {
             Some(file) if !is_fatal => entry.file.as_deref() == Some(file),
             _ => entry.failure.is_like(&failure),
@@ -60,23 +64,40 @@ impl<G: Game> FindingLog<G> {
         }
 
         let mut is_flaky = false;
-        if file.is_none() {
-            match shrink(&campaign.engines, cases) {
+        if file.is_none() || campaign.shrinks_replays {
+            entry.file = None;
+            match shrink(&campaign.engines, &entry.failure, cases) {
                 Some(shrunk) => (entry.failure, entry.finding) = shrunk,
                 None => is_flaky = true,
             }
         }
         let mut report = FindingReport { flaky: is_flaky, ..entry.save(campaign) };
-        lock(&self.0)[index].report = Some(report.clone());
-        if let [case] = entry.finding.cases[..] {
-            report.stepper = Stepper::of_failure(&campaign.engines, &entry.failure, &case);
-            lock(&self.0)[index].report = Some(report);
+        lock(&self.entries)[index].report = Some(report.clone());
+        // These play the engines again, so they come after the finding is safe.
+        report.stepper =
+            Stepper::of_failure(&campaign.engines, &entry.failure, &entry.finding.cases);
+        if matches!(campaign.statistics, Statistics::Measures) {
+            report.detail += &self.what_is_unusual(&entry).unwrap_or_default();
         }
+        lock(&self.entries)[index].report = Some(report);
+    }
+
+    /// Lines on the game that was first seen to fail, if it is one that a shuffle could give.
+    fn what_is_unusual(&self, Entry { failure, finding, .. }: &Entry<G>) -> Option<String> {
+        let cases = if finding.original.is_empty() { &finding.cases } else { &finding.original };
+        let case = cases.get(failure.place.lane().or((cases.len() == 1).then_some(0))?)?;
+        if !case.is_standard() || failure.engine == Role::Baseline {
+            return None;
+        }
+        let (outcome, states) = play_out(&G::oracle(), case).ok()?;
+        let mut measures = Measures::default();
+        measures.take(case, &outcome, &states);
+        Some(self.shuffles.get_or_init(|| Shuffles::new(Rules::AsGiven)).describe(&measures))
     }
 
     /// Every finding so far. Those that are not yet saved are saved as they stand.
     pub fn reports(&self, campaign: &Campaign<G>) -> Vec<FindingReport> {
-        let entries = lock(&self.0).clone();
+        let entries = lock(&self.entries).clone();
         let mut reports = Vec::new();
         for mut entry in entries {
             let report = entry.report.take().unwrap_or_else(|| entry.save(campaign));
@@ -105,7 +126,6 @@ impl<G: Game> Entry<G> {
         if self.failure.engine == Role::Baseline {
             return None;
         }
-        TestFiles::answered_by_oracle(&self.finding.cases)
-            .or_else(|| TestFiles::answered_by_oracle(&self.finding.original))
+        TestFiles::for_finding(&self.finding)
     }
 }

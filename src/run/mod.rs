@@ -7,6 +7,7 @@ mod farewell;
 mod hunt;
 mod log;
 mod plan;
+mod screen;
 mod watchdog;
 mod worker;
 
@@ -19,3 +20,4 @@ pub use check::{Check, CheckError, check};
 pub(crate) use hunt::Hunt;
 pub use hunt::hunt;
 pub(crate) use plan::{Plan, Progress, Screening};
+pub(crate) use screen::Screen;

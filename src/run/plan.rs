@@ -1,6 +1,6 @@
 //! What a run will play, whether on engines or on a program, and how much of that it did.
 
-use super::Budget;
+use super::{Budget, Screen};
 use crate::generate::stream::{Mix, Stream};
 use crate::isolate::interrupted;
 use crate::model::{Block, Game, Shard};
@@ -27,8 +27,7 @@ pub(crate) struct Screening<G> {
     pub blocks: Blocks<G>,
     /// The fraction of each thread's time that it gets.
     pub share: f64,
-    /// Whether what is left of the hard suite in overtime is only screened.
-    pub finishes_suite: bool,
+    pub screen: Screen,
 }
 
 /// How far a run has come.
@@ -99,9 +98,9 @@ impl<G: Game> Plan<G> {
 
 impl<G: Game> Screening<G> {
     /// The cases of another seed, after the hard suite, which the run plays anyway.
-    pub fn drawing(seed: u64, mix: Mix, shard: Shard, share: f64) -> Self {
+    pub fn drawing(seed: u64, mix: Mix, shard: Shard, share: f64, screen: Screen) -> Self {
         let stream = Stream::new(!seed, mix, None, shard);
         let blocks = Box::new(move |nth| stream.block(nth + stream.suite_blocks()));
-        Self { blocks, share, finishes_suite: false }
+        Self { blocks, share, screen }
     }
 }

@@ -6,15 +6,21 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::campaign::{Campaign, Phase, Shared};
-use super::{Clock, Statistics};
+use super::{Clock, Screen, Screening, Statistics};
 use crate::compare::{Expected, Failure, StateCount};
-use crate::isolate::{Role, Watch, lock, protect};
-use crate::model::{Block, Case, Engine, Game, Measures, Rules, Source};
+use crate::generate::company::Company;
+use crate::isolate::{Watch, lock};
+use crate::model::{Block, Case, Game, Measures, Rules, Source};
 use crate::report::Coverage;
 
 /// Block `n` is played as two batches, cut at `n` times this. It shares no factor with the usual
 /// numbers of places to cut, so the engines get batches of every size.
 const CUT_STRIDE: usize = 37;
+
+/// Lanes stand idle at the end of a batch, so screening gives them this many blocks at once.
+const BLOCKS_IN_LANES: u64 = 8;
+/// Watching each game of a saved batch plays the batch once for each, so it is for small ones.
+const MOST_LANES_WATCHED: usize = 100;
 
 pub(super) struct Worker<G: Game> {
     shared: Arc<Shared<G>>,
@@ -54,9 +60,9 @@ impl<G: Game> Worker<G> {
                 && !self.shared.is_stopped()
             {
                 let began = Instant::now();
-                let number = self.shared.next_screened.fetch_add(1, SeqCst);
-                let Some(block) = (screening.blocks)(number) else { break };
-                self.screen(&block.cases, block.source);
+                if !self.screen(screening) {
+                    break;
+                }
                 time_screening += began.elapsed();
             }
         }
@@ -71,24 +77,42 @@ impl<G: Game> Worker<G> {
         findings.record(campaign, failure, cases, file.as_deref());
     }
 
-    fn may_start(&self, source: Source) -> bool {
+    pub fn campaign(&self) -> &Campaign<G> {
+        &self.shared.campaign
+    }
+
+    /// False if there was nothing left to screen.
+    fn screen(&self, screening: &Screening<G>) -> bool {
+        let blocks = if screening.screen == Screen::AgainstScout { 1 } else { BLOCKS_IN_LANES };
+        let first = self.shared.next_screened.fetch_add(blocks, SeqCst);
+        let blocks_drawn = (first..first + blocks).filter_map(&screening.blocks);
+        let cases: Vec<_> = blocks_drawn.flat_map(|block| block.cases).collect();
+        match screening.screen {
+            Screen::AgainstScout => self.screen_against_scout(&cases, Source::Uniform),
+            Screen::LanesAgainstOneGame => self.screen_lanes(&cases, first / blocks),
+        }
+        !cases.is_empty()
+    }
+
+    pub fn may_start(&self, source: Source) -> bool {
         !self.shared.is_stopped() && self.clock.allows(source)
     }
 
     /// Each case in lockstep under each rule, then those that passed as two batches.
-    fn check_block(&self, block: &Block<G>, number: u64) {
+    pub fn check_block(&self, block: &Block<G>, number: u64) {
         let Campaign { engines, rules, .. } = &self.shared.campaign;
         let rules = if block.source == Source::Saved { Rules::AsGiven } else { *rules };
         let mut states = Vec::new();
         let mut passed = Vec::new();
         let mut outcomes = Vec::new();
-        let screens_overtime =
-            self.shared.plan.screening.as_ref().is_some_and(|s| s.finishes_suite);
+        // Unoptimized, as a user's tests may be, the oracle can need minutes for the suite.
+        let screening = self.shared.plan.screening.as_ref();
+        let screens_overtime = screening.is_some_and(|s| s.screen == Screen::AgainstScout);
         for (index, &given) in block.cases.iter().enumerate() {
             if !self.may_start(block.source) {
                 break;
             } else if screens_overtime && self.clock.is_overtime() {
-                self.screen(&block.cases[index..], block.source);
+                self.screen_against_scout(&block.cases[index..], block.source);
                 break;
             }
             for case in rules.apply(given) {
@@ -107,6 +131,9 @@ impl<G: Game> Worker<G> {
                 self.shared.suite_played.fetch_add(1, SeqCst);
             }
         }
+        if block.source == Source::Saved && !self.passes_in_lanes(block, &passed) {
+            return;
+        }
         let cut = (number as usize).wrapping_mul(CUT_STRIDE) % (passed.len() + 1);
         for part in [0..cut, cut..passed.len()] {
             let (cases, outcomes) = (&passed[part.clone()], &outcomes[part]);
@@ -114,6 +141,26 @@ impl<G: Game> Worker<G> {
                 self.record(*failure, cases);
             }
         }
+    }
+
+    /// A saved case may be wrong only in a lane, and only for a few moves.
+    fn passes_in_lanes(&self, block: &Block<G>, passed: &[Case<G>]) -> bool {
+        let engines = &self.campaign().engines;
+        for (at, case) in passed.iter().enumerate() {
+            let (batch, at) = if block.needs_company {
+                let company = Company::of(case, |other| engines.all_play(other));
+                (company.cases, company.at)
+            } else if (2..=MOST_LANES_WATCHED).contains(&passed.len()) {
+                (passed.to_vec(), at)
+            } else {
+                break;
+            };
+            if let Err(failure) = engines.check_lane_of(&batch, at) {
+                self.record(*failure, &batch);
+                return false;
+            }
+        }
+        true
     }
 
     /// The right outcome, unless the case cannot be compared.
@@ -141,7 +188,8 @@ impl<G: Game> Worker<G> {
         let mut coverage = lock(&self.coverage);
         coverage.count::<G>(source, outcome);
         match self.shared.campaign.statistics {
-            _ if source == Source::Saved => {}
+            // Measuring a game costs as much as checking it, and lanes hand back thousands.
+            _ if matches!(source, Source::Saved | Source::HandedBack) => {}
             Statistics::Measures => {
                 let mut measures = Measures::default();
                 measures.take(case, outcome, states);
@@ -151,41 +199,6 @@ impl<G: Game> Worker<G> {
                 if let Some(event) = event_in(states) {
                     coverage.count_event(event);
                 }
-            }
-        }
-    }
-
-    /// Compares outcomes with the scout's, which is many times quicker than the oracle.
-    fn screen(&self, given: &[Case<G>], source: Source) {
-        let Campaign { engines, rules, .. } = &self.shared.campaign;
-        let scout = G::scout();
-        let mut cases = Vec::new();
-        // A deck is counted once, under however many rules it is played.
-        let mut is_counted = Vec::new();
-        for &given in given {
-            for case in rules.apply(given) {
-                if engines.all_play(&case) && scout.plays(&case) {
-                    cases.push(case);
-                    is_counted.push(case == rules.first(given));
-                }
-            }
-        }
-        let likely = match protect(Role::Helper, &cases, || scout.play_batch(&cases)) {
-            Ok(likely) => likely,
-            Err(cause) => {
-                let failure = Failure::no_outcome(Role::Helper, &engines.name(Role::Helper), cause);
-                return self.record(failure, &cases);
-            }
-        };
-        for (index, (case, likely)) in cases.iter().zip(&likely).enumerate() {
-            if !self.may_start(source) {
-                return;
-            }
-            if is_counted[index] {
-                lock(&self.coverage).count_screened(source);
-            }
-            if let Err(failure) = engines.screen(case, likely) {
-                self.record(*failure, &[*case]);
             }
         }
     }

@@ -8,7 +8,7 @@ use super::FileError;
 use super::case_file::{MAX_WHOLE_BYTES, is_finding};
 use crate::generate::bytes;
 use crate::judge::starts_with_numbers;
-use crate::model::{Case, Game, Rules};
+use crate::model::{Block, Game, Rules, Source};
 use crate::text::decoded;
 
 const ARTIFACT_PREFIXES: [&str; 6] =
@@ -23,12 +23,14 @@ pub(crate) enum Target {
     Any,
     Batch,
     Parser,
+    Position,
 }
 
 pub(crate) struct FuzzerFile {
     /// cargo-fuzz names the folder after the target.
     pub folder: String,
     pub bytes: Vec<u8>,
+    has_fuzzers_name: bool,
 }
 
 /// Whether libFuzzer gives files such names.
@@ -51,17 +53,28 @@ impl FuzzerFile {
         let full_path = fs::canonicalize(path).map_err(cannot_read)?;
         let folder = full_path.parent().and_then(Path::file_name).unwrap_or_default();
         let bytes = fs::read(path).map_err(cannot_read)?;
-        let file = Self { folder: folder.to_string_lossy().into_owned(), bytes };
-        let is_text =
-            is_finding(path) || (file.target().is_none() && file.is_like_judge_input(path));
+        let file = Self {
+            folder: folder.to_string_lossy().into_owned(),
+            bytes,
+            has_fuzzers_name: has_fuzzers_name(path),
+        };
+        let is_text = is_finding(path) || (file.target().is_none() && file.is_like_judge_input());
         Ok(if is_text { None } else { Some(file) })
     }
 
     /// A damaged input counts too, so that it gets an error and not a pass.
-    fn is_like_judge_input(&self, path: &Path) -> bool {
+    fn is_like_judge_input(&self) -> bool {
         let is_plain = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_whitespace();
         starts_with_numbers(decoded(&self.bytes[..]))
-            || (!has_fuzzers_name(path) && self.bytes.iter().all(is_plain))
+            || (!self.has_fuzzers_name && self.bytes.iter().all(is_plain))
+    }
+
+    /// Whether a command that expects text should still take the file for bytes. Its own name or its
+    /// folder's must say so, since junk should get the error that a judge input would.
+    #[cfg(feature = "cli")]
+    pub fn is_meant_as_bytes(&self) -> bool {
+        let is_named = self.has_fuzzers_name || self.target().is_some();
+        is_named && self.target() != Some(Target::Parser) && !self.is_like_judge_input()
     }
 
     pub fn target(&self) -> Option<Target> {
@@ -70,20 +83,22 @@ impl FuzzerFile {
             "any" => Some(Target::Any),
             "batch" => Some(Target::Batch),
             "parser" => Some(Target::Parser),
+            "position" => Some(Target::Position),
             _ => None,
         }
     }
 
     /// The cases that the file's target plays together; if that is not known, those of each.
-    pub fn groups<G: Game>(&self) -> Vec<Vec<Case<G>>> {
-        let standard = Rules::All.apply(bytes::standard(&self.bytes));
-        let any = vec![bytes::any(&self.bytes)];
-        let batch = bytes::batch(&self.bytes);
+    pub fn blocks<G: Game>(&self) -> Vec<Block<G>> {
+        let alone = |cases| Block { needs_company: true, ..Block::new(Source::Saved, cases) };
+        let standard = alone(Rules::All.apply(bytes::standard(&self.bytes)));
+        let any = alone(vec![bytes::any(&self.bytes)]);
+        let batch = Block::new(Source::Saved, bytes::batch(&self.bytes));
         match self.target() {
             Some(Target::Standard) => vec![standard],
             Some(Target::Any) => vec![any],
             Some(Target::Batch) => vec![batch],
-            Some(Target::Parser) | None => vec![standard, any, batch],
+            Some(Target::Parser | Target::Position) | None => vec![standard, any, batch],
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::fuzzer_file::has_fuzzers_name;
 use super::{CaseFile, FileError, FuzzerFile, finding_file};
-use crate::model::{Block, Game, Rules, Source};
+use crate::model::{Block, Case, Game, Rules, Source};
 
 /// This game's cases at or under `path`.
 pub(crate) fn load<G: Game>(path: &Path) -> Result<Vec<Block<G>>, FileError> {
@@ -41,21 +41,28 @@ pub(crate) fn list(path: &Path) -> Result<Vec<PathBuf>, FileError> {
 
 /// One file's cases, in the groups that are played together. Another game's finding has none.
 pub(crate) fn load_file<G: Game>(path: &Path) -> Result<Vec<Block<G>>, FileError> {
-    let groups = match FuzzerFile::read(path)? {
-        Some(file) => file.groups(),
-        None => match CaseFile::open(path)? {
-            CaseFile::Finding(finding) => vec![finding.cases, finding.original],
-            CaseFile::FindingOfAnotherGame => Vec::new(),
-            CaseFile::JudgeInput(input) => {
-                // A judge input names no rule, so it stands for each.
-                let mut cases = Vec::new();
-                for case in input {
-                    cases.extend(Rules::All.apply(case?));
-                }
-                cases.chunks(Block::<G>::SIZE).map(<[_]>::to_vec).collect()
-            }
-        },
+    let mut blocks = match FuzzerFile::read(path)? {
+        Some(file) => file.blocks(),
+        None => groups(path)?.into_iter().map(|cases| Block::new(Source::Saved, cases)).collect(),
     };
-    let block = |cases| Block { source: Source::Saved, cases, file: Some(path.to_owned()) };
-    Ok(groups.into_iter().filter(|cases| !cases.is_empty()).map(block).collect())
+    blocks.retain(|block| !block.cases.is_empty());
+    for block in &mut blocks {
+        block.file = Some(path.to_owned());
+    }
+    Ok(blocks)
+}
+
+fn groups<G: Game>(text_file: &Path) -> Result<Vec<Vec<Case<G>>>, FileError> {
+    Ok(match CaseFile::open(text_file)? {
+        CaseFile::Finding(finding) => vec![finding.cases, finding.original],
+        CaseFile::FindingOfAnotherGame => Vec::new(),
+        CaseFile::JudgeInput(input) => {
+            // A judge input names no rule, so it stands for each.
+            let mut cases = Vec::new();
+            for case in input {
+                cases.extend(Rules::All.apply(case?));
+            }
+            cases.chunks(Block::<G>::SIZE).map(<[_]>::to_vec).collect()
+        }
+    })
 }

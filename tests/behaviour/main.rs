@@ -1,6 +1,7 @@
 //! What users can see, a file for each behaviour. One binary, since linking many is slow.
 
 #[path = "../gallery/faults.rs"]
+#[allow(dead_code, reason = "the scoreboard uses the rest")]
 mod faults;
 #[path = "../gallery/programs.rs"]
 mod programs;
@@ -17,6 +18,7 @@ mod gallery;
 mod guest;
 mod honest_passes;
 mod hunt;
+mod lanes;
 mod layers;
 mod loading;
 mod lockstep;

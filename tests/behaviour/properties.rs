@@ -1,30 +1,53 @@
 use std::collections::VecDeque;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestError, TestRunner};
+use twindeck::fuzz::strategies::{any_case, rare, standard};
 use twindeck::games::hit_or_miss::{self, GiveUp};
 use twindeck::games::{HitOrMiss, ten_twenty_thirty};
 use twindeck::{Case, Engine, Game, Simd, State};
 
+use crate::faults::hit_or_miss::Fault as HitFault;
+use crate::faults::ten_twenty_thirty::Fault;
 use crate::support::states;
 
-fn cards(highest: u8) -> impl Strategy<Value = Vec<u8>> {
-    prop::collection::vec(1..=highest, 1..=52)
+fn any_kind<G: Game>() -> impl Strategy<Value = Case<G>> {
+    prop_oneof![2 => standard::<G>(), 1 => rare::<G>(), 3 => any_case::<G>()]
 }
 
 fn patience() -> impl Strategy<Value = ten_twenty_thirty::Case> {
-    let standard = Just(twindeck::games::TenTwentyThirty::STANDARD_DECK.to_vec())
-        .prop_shuffle()
-        .prop_map(|deck| (7, deck));
-    prop_oneof![standard, (1..=7u8, cards(10))]
-        .prop_map(|(piles, deck)| Case::new(&[piles], &deck).unwrap())
+    any_kind()
 }
 
 fn hits() -> impl Strategy<Value = hit_or_miss::Case> {
-    let standard = (Just(13), Just(HitOrMiss::STANDARD_DECK.to_vec()).prop_shuffle());
-    let small = (1..=13u8).prop_flat_map(|ranks| (Just(ranks), cards(ranks)));
-    (1..=10u8, prop_oneof![standard, small])
-        .prop_map(|(players, (ranks, deck))| Case::new(&[players, ranks, 0], &deck).unwrap())
+    any_kind::<HitOrMiss>().prop_map(|case| case.with_give_up(GiveUp::Exact))
+}
+
+/// The case that proptest ends with, for a property that the engine gives the right outcome.
+fn shrunk<G: Game>(cases: impl Strategy<Value = Case<G>>, engine: impl Engine<G>) -> Case<G> {
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    };
+    let result = TestRunner::new(config).run(&cases, |case| {
+        prop_assert_eq!(engine.play(&case), G::oracle().play(&case));
+        Ok(())
+    });
+    let Err(TestError::Fail(_, case)) = result else { panic!("the fault was missed") };
+    assert_ne!(engine.play(&case), G::oracle().play(&case));
+    case
+}
+
+#[test]
+fn the_strategies_find_faults_and_shrink_well() {
+    assert!(shrunk(any_case(), Fault::RulesSwapped).cards().len() <= 12);
+    assert!(shrunk(any_case(), HitFault::CountRunsWhileEmpty).cards().len() <= 4);
+    assert!(shrunk(rare(), Fault::StopsAt2500).is_standard());
+
+    let case = shrunk(standard(), HitFault::CountRunsWhileEmpty);
+    let out_of_order = case.cards().windows(2).filter(|pair| pair[0] > pair[1]).count();
+    assert!(case.is_standard() && case.players() == 2 && out_of_order <= 6, "{case}");
 }
 
 fn sorted<'a>(cards: impl IntoIterator<Item = &'a u8>) -> Vec<u8> {

@@ -261,3 +261,12 @@ fn a_test_of_ones_own_can_get_read_and_write_cases() {
     is_an_error::<InputError>();
     let _: fn(Check<Total>) -> Check<Total> = |check| check.jobs(1_usize).without_handlers();
 }
+
+const _: fn() = || {
+    let _: fn(&mut [u8], usize, usize, u32) -> usize = fuzz::mutate_any::<Total>;
+    let _: Vec<u64> = Adder.play_batch_showing(&[], 0_usize, &mut |_: &Running| {});
+    fn is_a_strategy(_: impl proptest::strategy::Strategy<Value = Case<Total>>) {}
+    is_a_strategy(fuzz::strategies::standard::<Total>());
+    is_a_strategy(fuzz::strategies::rare::<Total>());
+    is_a_strategy(fuzz::strategies::any_case::<Total>());
+};

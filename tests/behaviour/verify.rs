@@ -71,6 +71,20 @@ fn a_time_budget_ends_the_run() {
 }
 
 #[test]
+fn a_timed_run_also_screens_the_lanes() {
+    for game in GAMES {
+        let report = run(&format!("verify {game} --time 4s --jobs 1 --json")).exits(0).report();
+        assert!(report["screened"].as_u64() > Some(0), "{game}");
+    }
+    for options in ["--cases 600", "--time 1s --uniform"] {
+        assert_eq!(
+            run(&format!("verify 10-20-30 {options} --json")).exits(0).report()["screened"],
+            0
+        );
+    }
+}
+
+#[test]
 fn colour_can_be_forced_and_refused() {
     let folder = Folder::new();
     let is_coloured = |no_color: &str| {

@@ -9,7 +9,7 @@ pub mod hit_or_miss;
 pub mod ten_twenty_thirty;
 
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
-use twindeck::{Case, Game};
+use twindeck::{Case, Engine, Game};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
@@ -23,6 +23,21 @@ pub enum Origin {
 
 /// An engine that gives only outcomes.
 pub type Solution<G> = fn(&Case<G>) -> <G as Game>::Outcome;
+
+/// A solution under a name that tells its failures from any other engine's.
+pub struct Named<G: Game>(pub Solution<G>);
+
+pub const PLANTED_NAME: &str = "the planted fault";
+
+impl<G: Game> Engine<G> for Named<G> {
+    fn play(&self, case: &Case<G>) -> G::Outcome {
+        self.0(case)
+    }
+
+    fn name(&self) -> String {
+        PLANTED_NAME.to_owned()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Planted {

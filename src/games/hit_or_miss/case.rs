@@ -6,7 +6,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::HitOrMiss;
-use crate::model::case::{MAX_CARDS, spaced};
+use crate::model::case::{MAX_CARDS, copy_cards, spaced};
 
 pub(super) const MAX_PLAYERS: usize = 10;
 
@@ -110,7 +110,10 @@ impl State {
         count: u8,
         hand: impl IntoIterator<Item: Borrow<u8>>,
     ) -> Self {
-        let hand = hand.into_iter().map(|card| *card.borrow()).collect();
+        let mut cards = [0; MAX_CARDS];
+        let size = copy_cards(&mut cards, hand);
+        let mut hand = ArrayVec::from(cards);
+        hand.truncate(size);
         Self { round, player: player as u8, hit, count, hand }
     }
 

@@ -25,6 +25,8 @@ impl Judged for HitOrMiss {
     const FUZZ_PREFIX: &'static str = "hit_or_miss";
     const SAMPLE: &'static str = include_str!("sample.in");
 
+    type Position = super::position::Position;
+
     fn fast(level: Simd) -> Option<impl Engine<Self>> {
         Fast::at(level)
     }

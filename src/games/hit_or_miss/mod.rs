@@ -6,7 +6,9 @@ mod case;
 mod fast;
 mod format;
 mod measures;
+mod mid_game;
 mod naive;
+mod position;
 mod trace;
 
 pub use case::{Case, GiveUp, Outcome, State};

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use super::TenTwentyThirty;
-use crate::model::case::{MAX_CARDS, spaced};
+use crate::model::case::{MAX_CARDS, copy_cards, spaced};
 
 /// 1 to 52 cards of values 1 to 10, and 1 to 7 piles.
 pub type Case = crate::model::Case<TenTwentyThirty>;
@@ -75,16 +75,11 @@ impl State {
         piles: impl IntoIterator<Item: IntoIterator<Item: Borrow<u8>>>,
         next_pile: usize,
     ) -> Self {
-        fn append(all: &mut [u8], end: u8, cards: impl IntoIterator<Item: Borrow<u8>>) -> u8 {
-            cards.into_iter().fold(usize::from(end), |end, card| {
-                all[end] = *card.borrow();
-                end + 1
-            }) as u8
-        }
         let (mut cards, mut ends, mut count) = ([0; MAX_CARDS], [0; 8], 0);
-        ends[0] = append(&mut cards, 0, deck);
+        ends[0] = copy_cards(&mut cards, deck) as u8;
         for pile in piles {
-            ends[count + 1] = append(&mut cards, ends[count], pile);
+            ends[count + 1] =
+                ends[count] + copy_cards(&mut cards[ends[count].into()..], pile) as u8;
             count += 1;
         }
         Self { deal, cards, ends, pile_count: count as u8, next_pile: next_pile as u8 }

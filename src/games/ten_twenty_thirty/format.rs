@@ -21,6 +21,8 @@ impl Judged for TenTwentyThirty {
     const FUZZ_PREFIX: &'static str = "ten_twenty_thirty";
     const SAMPLE: &'static str = include_str!("sample.in");
 
+    type Position = super::position::Position;
+
     fn fast(level: Simd) -> Option<impl Engine<Self>> {
         Fast::at(level)
     }

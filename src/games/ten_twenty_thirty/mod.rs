@@ -6,8 +6,10 @@ mod deals;
 mod fast;
 mod format;
 mod measures;
+mod mid_game;
 mod naive;
 mod near_repeats;
+mod position;
 mod trace;
 
 pub use case::{Case, Outcome, State};

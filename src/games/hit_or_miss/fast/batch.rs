@@ -8,26 +8,29 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 use fearless_simd::dispatch;
 
-use super::first_player::FirstPlayer;
-use super::later_player::{self, Tape};
-use super::{Case, Fast, LANES, Outcome};
+use super::first_player::{AfterHit, FirstPlayer};
+use super::later_player::{self, AfterRound, Ending, Hands, Tape};
+use super::{Case, Fast, HitOrMiss, LANES, Outcome};
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
-use crate::model::Engine;
+use crate::games::watcher::Watcher;
 
 /// Fewer games of one size than this are quicker played one at a time.
 const FEWEST_GAMES: usize = 16;
 
-pub(super) fn play(engine: Fast, cases: &[Case]) -> Vec<Outcome> {
-    let mut outcomes = vec![Outcome::UNWINNABLE; cases.len()];
+/// The outcome of each game, or `None` where it must be played by itself.
+pub(super) fn play(
+    engine: Fast,
+    cases: &[Case],
+    watcher: &mut impl Watcher<HitOrMiss>,
+) -> Vec<Option<Outcome>> {
+    let mut outcomes = vec![None; cases.len()];
     let size = |case: &Case| (case.ranks(), case.cards().len());
     let mut games: Vec<_> = cases.iter().zip(&mut outcomes).collect();
     games.sort_by_key(|(case, _)| (size(case), Reverse(case.players())));
     for alike in games.chunk_by_mut(|(a, _), (b, _)| size(a) == size(b)) {
-        if alike.len() < FEWEST_GAMES {
-            alike.iter_mut().for_each(|(case, outcome)| **outcome = engine.play(case));
-        } else {
-            play_alike(engine, alike);
+        if alike.len() >= FEWEST_GAMES {
+            play_alike(engine, alike, watcher);
         }
     }
     outcomes
@@ -36,35 +39,53 @@ pub(super) fn play(engine: Fast, cases: &[Case]) -> Vec<Outcome> {
 /// A game that the first player got through.
 struct Seat<'a> {
     case: &'a Case,
-    outcome: &'a mut Outcome,
+    outcome: &'a mut Option<Outcome>,
     last_cards: [u8; MAX_PLAYERS],
 }
 
-/// Fills in the outcomes of the games that are won. Those with the most players come first.
-fn play_alike(engine: Fast, games: &mut [(&Case, &mut Outcome)]) {
+/// Fills in the outcomes. The games with the most players come first.
+fn play_alike<W: Watcher<HitOrMiss>>(
+    engine: Fast,
+    games: &mut [(&Case, &mut Option<Outcome>)],
+    watcher: &mut W,
+) {
     let mut tape = Tape::default();
     let mut seats = ArrayVec::<Seat, LANES>::new();
     for games in games.chunks_mut(LANES) {
         let cases: ArrayVec<_, LANES> = games.iter().map(|(case, _)| *case).collect();
-        let first = dispatch!(engine.0.proof, simd => FirstPlayer::play(simd, &cases));
+        let watched = cases.iter().position(|case| watcher.watches(case));
+        let watch = |after: AfterHit| {
+            if W::IS_WATCHING
+                && let Some(state) = watched.and_then(|lane| after.state(lane))
+            {
+                watcher.show(&state);
+            }
+        };
+        let first = dispatch!(engine.0.proof, simd => FirstPlayer::play(simd, &cases, 1, watch));
         for (lane, (case, outcome)) in games.iter_mut().enumerate() {
+            **outcome = Some(Outcome::UNWINNABLE);
             let Some(card) = first.last_card(lane) else { continue };
             if case.players() == 1 {
-                **outcome = Outcome::win(&[card]);
+                **outcome = Some(Outcome::win(&[card]));
                 continue;
             }
             first.hits(lane).for_each(|(round, card)| tape.put(round, seats.len(), card));
             seats.push(Seat { case, outcome, last_cards: [card; MAX_PLAYERS] });
             if seats.is_full() {
-                finish(engine, &mut seats, &mut tape);
+                finish(engine, &mut seats, &mut tape, watcher);
             }
         }
     }
-    finish(engine, &mut seats, &mut tape);
+    finish(engine, &mut seats, &mut tape, watcher);
 }
 
 /// Plays the later players of the seated games, and leaves the seats and the tape empty.
-fn finish(engine: Fast, seats: &mut ArrayVec<Seat, LANES>, tape: &mut Tape) {
+fn finish<W: Watcher<HitOrMiss>>(
+    engine: Fast,
+    seats: &mut ArrayVec<Seat, LANES>,
+    tape: &mut Tape,
+    watcher: &mut W,
+) {
     let Some(first) = seats.first() else { return };
     let (players, ranks) = (first.case.players(), first.case.ranks());
     let stall_lanes: u64 = (seats.iter().enumerate())
@@ -72,22 +93,38 @@ fn finish(engine: Fast, seats: &mut ArrayVec<Seat, LANES>, tape: &mut Tape) {
         .sum();
     let mut lost = 0;
     for player in 1..players {
+        let is_watched = |seat: &Seat| watcher.watches(seat.case) && player < seat.case.players();
+        let lane = seats.iter().position(is_watched);
         let ending = match stall_lanes {
-            0 => {
-                dispatch!(engine.0.proof, simd => later_player::play::<_, false>(simd, tape, ranks))
-            }
-            _ => {
-                dispatch!(engine.0.proof, simd => later_player::play::<_, true>(simd, tape, ranks))
-            }
+            0 => play_later::<W, false>(engine, tape, ranks, player, lane, watcher),
+            _ => play_later::<W, true>(engine, tape, ranks, player, lane, watcher),
         };
         lost |= ending.stuck | ending.stalled & stall_lanes;
         for (lane, seat) in seats.iter_mut().enumerate() {
             seat.last_cards[player] = ending.last_card[lane];
             if seat.case.players() == player + 1 && lost >> lane & 1 == 0 {
-                *seat.outcome = Outcome::win(&seat.last_cards[..=player]);
+                *seat.outcome = Some(Outcome::win(&seat.last_cards[..=player]));
             }
         }
     }
     seats.clear();
     tape.clear();
+}
+
+/// Runs the kernel for one player, showing the game in the `watched` lane.
+fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
+    engine: Fast,
+    tape: &mut Tape,
+    ranks: u8,
+    player: usize,
+    watched: Option<usize>,
+    watcher: &mut W,
+) -> Ending {
+    dispatch!(engine.0.proof, simd => {
+        later_player::play::<_, STALL>(Hands::new(simd), tape, ranks, |after: AfterRound<_>| {
+            if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {
+                watcher.show(&state);
+            }
+        })
+    })
 }

@@ -8,7 +8,7 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::{Case, LANES, Lanes, Row, one_if};
+use super::{Case, LANES, Lanes, Row, State, one_if};
 
 /// A card's wait is `16 * laps + distance`, or this if it never hits.
 const NEVER: u8 = u8::MAX;
@@ -29,11 +29,38 @@ pub(super) struct FirstPlayer {
     longest_wait: Row,
 }
 
+/// Every lane just after a hit, for a watcher.
+pub(super) struct AfterHit<'a> {
+    played: &'a FirstPlayer,
+    /// The cards held before the hit.
+    rows: &'a [Row],
+    count_at_0: Row,
+    ranks: u8,
+}
+
 impl FirstPlayer {
-    /// Plays up to [`LANES`] cases with the same ranks and number of cards.
+    /// Plays up to [`LANES`] cases with the same ranks and number of cards, each from the `count`.
+    /// For one lane, that is:
+    ///
+    /// ```text
+    /// while let Some(card) = hand.pop_front() {
+    ///     if card != count { hand.push_back(card) }
+    ///     count = count % ranks + 1
+    /// }
+    /// ```
     #[inline(always)]
-    pub(super) fn play<S: Simd>(simd: S, cases: &[&Case]) -> Self {
+    pub(super) fn play<S: Simd>(
+        simd: S,
+        cases: &[&Case],
+        count: u8,
+        mut watch: impl FnMut(AfterHit),
+    ) -> Self {
         let (ranks, size) = (cases[0].ranks(), cases[0].cards().len());
+        debug_assert!(
+            cases.len() <= LANES
+                && cases.iter().all(|case| (case.ranks(), case.cards().len()) == (ranks, size)),
+            "the games fit the lanes, and are of one size"
+        );
         let mut rows = [[0; LANES]; 53];
         for (lane, case) in (0..LANES).zip(cases) {
             for (row, &card) in rows[1..].iter_mut().zip(case.padded_cards()) {
@@ -45,7 +72,7 @@ impl FirstPlayer {
         let mut played = Self { hits: [Hit::default(); 52], size, longest_wait: [0; LANES] };
         // Play starts as if after a hit at place 0, which is why the rows start with a gap.
         // Counts are held less one.
-        let (mut gap, mut count_at_0, mut longest_wait) = (zero, zero, zero);
+        let (mut gap, mut count_at_0, mut longest_wait) = (zero, zero + (count - 1), zero);
         for held in (1..=size).rev() {
             let waits = &WAITS[usize::from(ranks)][held % usize::from(ranks)];
             let waits = Lanes::block_splat(u8x16::load_array_ref(simd, waits));
@@ -80,6 +107,13 @@ impl FirstPlayer {
                 place: hit_place.to_array(),
                 card: hit_card.to_array(),
             };
+            debug_assert!(hit_place.simd_lt(held as u8).all_true(), "the card hit was in the hand");
+            debug_assert!(
+                (count_at_0.simd_lt(ranks) | longest_wait.simd_eq(NEVER)).all_true(),
+                "the count is a rank, unless the hand is stuck"
+            );
+            let count_at_0 = count_at_0.to_array();
+            watch(AfterHit { played: &played, rows: &rows[..held], count_at_0, ranks });
         }
         played.longest_wait = longest_wait.to_array();
         played
@@ -99,6 +133,23 @@ impl FirstPlayer {
             round_at_0 += 1;
             (round, hit.card[lane])
         })
+    }
+}
+
+impl AfterHit<'_> {
+    /// `None` once the lane's hand is stuck.
+    pub(super) fn state(&self, lane: usize) -> Option<State> {
+        let left = self.rows.len() - 1;
+        let so_far = &self.played.hits[left..self.played.size];
+        if so_far.iter().any(|hit| hit.wait[lane] == NEVER) {
+            return None;
+        }
+        let (round, card) = self.played.hits(lane).nth(so_far.len() - 1)?;
+        let place = so_far[0].place[lane];
+        let count = (self.count_at_0[lane] + place) % self.ranks + 1;
+        let (before, after) = (&self.rows[..place.into()], &self.rows[usize::from(place) + 1..]);
+        let hand = after.iter().chain(before).map(|row| row[lane]);
+        Some(State::new(round as u64 + 1, 0, Some(card), count, hand))
     }
 }
 

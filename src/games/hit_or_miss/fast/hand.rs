@@ -28,6 +28,12 @@ impl<S: Simd> Hand<S> {
         Self { simd, cards: *cards, size, count: 0, ranks: usize::from(ranks) }
     }
 
+    /// The same hand with another count to say next.
+    #[inline(always)]
+    pub(super) fn counting_from(self, count: u8) -> Self {
+        Self { count: usize::from(count) - 1, ..self }
+    }
+
     #[inline(always)]
     pub(super) fn size(&self) -> usize {
         self.size
@@ -97,6 +103,7 @@ impl<S: Simd> Hand<S> {
     /// Moves cards from top to bottom, counting each, and writes `next` just past the bottom.
     #[inline(always)]
     fn go_round(&mut self, moves: usize, next: u8) {
+        debug_assert!(moves <= self.horizon() && self.size <= 52, "the tables reach this far");
         let simd = self.simd;
         if self.is_small() {
             let places = u8x16::from_slice(simd, &remainders(self.size, moves)[..SMALL]);

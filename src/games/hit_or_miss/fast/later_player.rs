@@ -6,7 +6,7 @@
 
 use fearless_simd::{i8x32, mask8x32 as Mask, prelude::*};
 
-use super::{LANES, Lanes, Row, one_if};
+use super::{LANES, Lanes, Position, Row, State, one_if};
 
 /// The rounds between looks at whether play is over and how many rows are in use.
 const BLOCK: usize = 16;
@@ -20,7 +20,9 @@ impl Tape {
         if round / BLOCK >= self.0.len() {
             self.0.resize(round / BLOCK + 1, [[0; LANES]; BLOCK]);
         }
-        self.0.as_flattened_mut()[round][lane] = card;
+        let slot = &mut self.0.as_flattened_mut()[round][lane];
+        debug_assert_eq!(*slot, 0, "a player passes on one card a round");
+        *slot = card;
     }
 
     pub(super) fn clear(&mut self) {
@@ -37,14 +39,38 @@ pub(super) struct Ending {
     pub(super) stalled: u64,
 }
 
+/// Every lane after a round, for a watcher.
+pub(super) struct AfterRound<'a, S: Simd> {
+    /// The row of the tape.
+    round: usize,
+    hands: &'a Hands<S>,
+    passed: Lanes<S>,
+    received: Lanes<S>,
+}
+
 /// Plays one player, and replaces the cards they receive on the tape by those they pass on.
-/// Without `STALL` it is quicker, and no lane stalls.
+/// Without `STALL` it is quicker, and no lane stalls. For one lane, that is:
+///
+/// ```text
+/// for slot in tape {
+///     let received = take(slot)
+///     if let Some(card) = hand.pop_front() {
+///         if card == count { *slot = card } else { hand.push_back(card) }
+///         count = count % ranks + 1
+///     }
+///     hand.extend(received)
+/// }
+/// ```
 #[inline(always)]
-pub(super) fn play<S: Simd, const STALL: bool>(simd: S, tape: &mut Tape, ranks: u8) -> Ending {
+pub(super) fn play<S: Simd, const STALL: bool>(
+    mut hands: Hands<S>,
+    tape: &mut Tape,
+    ranks: u8,
+    mut watch: impl FnMut(AfterRound<S>),
+) -> Ending {
+    let simd = hands.top.simd;
     let zero = Lanes::splat(simd, 0);
-    let mut hands = Hands::new(simd);
-    let mut count = zero + 1;
-    let mut stall_rule = StallRule::new(simd);
+    let mut stall_rule = StallRule::new(hands.count);
 
     // Blocks up to the last in which a card is received or passed on.
     let mut busy_blocks = tape.0.len();
@@ -64,8 +90,9 @@ pub(super) fn play<S: Simd, const STALL: bool>(simd: S, tape: &mut Tape, ranks: 
         let most_cards = most_cards.reduce_max();
 
         let mut highest_passed = zero;
-        for round in &mut tape.0[block] {
+        for (index, round) in tape.0[block].iter_mut().enumerate() {
             let received = Lanes::load_array_ref(simd, round);
+            let count = hands.count;
             let (empty, hit) = (hands.top.simd_eq(0), hands.top.simd_eq(count));
             let passed = hit.select(hands.top, zero);
             passed.store_array(round);
@@ -73,9 +100,12 @@ pub(super) fn play<S: Simd, const STALL: bool>(simd: S, tape: &mut Tape, ranks: 
             if STALL {
                 stall_rule.watch(count, hands.size, hit, empty);
             }
-            count = empty.select(count, count.simd_eq(ranks).select(zero, count) + 1);
+            hands.count = empty.select(count, count.simd_eq(ranks).select(zero, count) + 1);
             hands.advance(hit, empty, received, most_cards);
+            watch(AfterRound { round: block * BLOCK + index, hands: &hands, passed, received });
         }
+        debug_assert!(hands.size.simd_le(most_cards).all_true(), "no hand outgrew the rows in use");
+        debug_assert!((hands.count - 1).simd_lt(ranks).all_true(), "each count is a rank");
         if highest_passed.simd_ne(0).any_true() {
             busy_blocks = busy_blocks.max(block + 1);
         }
@@ -83,13 +113,31 @@ pub(super) fn play<S: Simd, const STALL: bool>(simd: S, tape: &mut Tape, ranks: 
     tape.0.truncate(busy_blocks);
     Ending {
         // The count has stood still since the last hit.
-        last_card: count.simd_eq(1).select(zero + ranks, count - 1).to_array(),
+        last_card: hands.count.simd_eq(1).select(zero + ranks, hands.count - 1).to_array(),
         stuck: hands.size.simd_ne(0).to_bitmask(),
         stalled: stall_rule.stalled.to_bitmask(),
     }
 }
 
-struct Hands<S: Simd> {
+impl<S: Simd> AfterRound<'_, S> {
+    /// The lane's player, if they hit. The tape runs a round late for each player before this one.
+    #[inline(always)]
+    pub(super) fn state(&self, lane: usize, player: usize) -> Option<State> {
+        let card = self.passed.to_array()[lane];
+        if card == 0 {
+            return None;
+        }
+        let Hands { top, rest, size, count, .. } = self.hands;
+        // A card received after the move belongs to the next round.
+        let size = size.to_array()[lane] - self.received.to_array()[lane].min(1);
+        let rows = std::iter::once(top).chain(&rest[1..]).take(size.into());
+        let hand = rows.map(|row| row.to_array()[lane]);
+        let round = (self.round + 1).saturating_sub(player) as u64;
+        Some(State::new(round, player, Some(card), count.to_array()[lane], hand))
+    }
+}
+
+pub(super) struct Hands<S: Simd> {
     /// The card at place 0, or 0 for an empty hand.
     top: Lanes<S>,
     /// The cards from place 1 on, each at its index. Past a hand's size is rubbish.
@@ -97,14 +145,35 @@ struct Hands<S: Simd> {
     /// Each index in every lane, since loading that is quicker than spreading it.
     places: [i8x32<S>; 54],
     size: Lanes<S>,
+    /// The count that each player says next.
+    count: Lanes<S>,
 }
 
 impl<S: Simd> Hands<S> {
+    /// Empty hands, with each count at 1.
     #[inline(always)]
-    fn new(simd: S) -> Self {
+    pub(super) fn new(simd: S) -> Self {
         let zero = Lanes::splat(simd, 0);
         let places = std::array::from_fn(|place| i8x32::load_array(simd, [place as i8; LANES]));
-        Self { top: zero, rest: [zero; _], places, size: zero }
+        Self { top: zero, rest: [zero; _], places, size: zero, count: zero + 1 }
+    }
+
+    /// The position's hand in its lane, and empty ones in the others.
+    #[inline(always)]
+    pub(super) fn holding(simd: S, position: &Position) -> Self {
+        let mut hands = Self::new(simd);
+        let in_lane = |value: u8| {
+            let mut row = [0; LANES];
+            row[position.lane] = value;
+            Lanes::load_array(simd, row)
+        };
+        for (row, &card) in hands.rest.iter_mut().zip(&position.hand) {
+            *row = in_lane(card);
+        }
+        hands.top = hands.rest[0];
+        hands.size = in_lane(position.hand.len() as u8);
+        hands.count = Lanes::splat(simd, position.count);
+        hands
     }
 
     /// Makes a move and then receives a card, or 0. No hand may outgrow `most_cards`.
@@ -141,9 +210,9 @@ struct StallRule<S: Simd> {
 impl<S: Simd> StallRule<S> {
     /// Until the first hit, the rule counts as if the first move had been one.
     #[inline(always)]
-    fn new(simd: S) -> Self {
-        let zero = Lanes::splat(simd, 0);
-        Self { last_hit: zero + 1, idle_laps: zero - 1, stalled: Mask::splat(simd, false) }
+    fn new(count: Lanes<S>) -> Self {
+        let idle_laps = Lanes::splat(count.simd, u8::MAX);
+        Self { last_hit: count, idle_laps, stalled: Mask::splat(count.simd, false) }
     }
 
     #[inline(always)]

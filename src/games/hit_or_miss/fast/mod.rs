@@ -8,14 +8,16 @@ mod batch;
 mod first_player;
 mod hand;
 mod later_player;
+mod one_player;
 mod pipeline;
 
 use fearless_simd::{SimdInt, SimdMask, dispatch, mask8x32, u8x32};
 
+use super::position::Position;
 use super::{Case, HitOrMiss, Outcome, State};
+use crate::games::watcher::{Nobody, OneGame};
 use crate::model::Engine;
-use crate::simd::Cpu;
-use crate::simd::Simd;
+use crate::simd::{Cpu, Simd};
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +27,16 @@ impl Fast {
     /// The engine at one level, if this CPU has it.
     pub fn at(level: Simd) -> Option<Self> {
         Cpu::at(level).map(Self)
+    }
+
+    pub(super) fn on(cpu: Cpu) -> Self {
+        Self(cpu)
+    }
+
+    /// Plays, one at a time, the games that the lanes left without an outcome.
+    fn finish(self, cases: &[Case], outcomes: Vec<Option<Outcome>>) -> Vec<Outcome> {
+        let finish = |(outcome, case): (Option<_>, _)| outcome.unwrap_or_else(|| self.play(case));
+        outcomes.into_iter().zip(cases).map(finish).collect()
     }
 }
 
@@ -38,7 +50,20 @@ impl Engine<HitOrMiss> for Fast {
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-        batch::play(*self, cases)
+        self.finish(cases, self.play_in_lanes(cases))
+    }
+
+    fn play_batch_showing(
+        &self,
+        cases: &[Case],
+        watched: usize,
+        show: &mut dyn FnMut(&State),
+    ) -> Vec<Outcome> {
+        self.finish(cases, batch::play(*self, cases, &mut OneGame { case: &cases[watched], show }))
+    }
+
+    fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
+        batch::play(*self, cases, &mut Nobody)
     }
 
     fn name(&self) -> String {

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::Simd;
 
 use super::hand::Hand;
-use super::{Case, Outcome, State};
+use super::{Case, Outcome, Position, State};
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
 
@@ -31,6 +31,24 @@ pub(super) fn play<S: Simd>(simd: S, case: &Case, mut show: Watcher) -> Outcome 
         (received, passed, dealt) = (passed, received, 0);
     }
     if lost { Outcome::UNWINNABLE } else { Outcome::win(&last_cards[..case.players()]) }
+}
+
+/// Plays one player from the middle of a game.
+#[inline(always)]
+pub(super) fn play_from<S: Simd>(simd: S, position: &Position, mut show: Watcher) -> Outcome {
+    let mut cards = [0; 64];
+    cards[..position.hand.len()].copy_from_slice(&position.hand);
+    let mut hand =
+        Hand::new(simd, &cards, position.hand.len(), position.ranks).counting_from(position.count);
+    let mut received = Stream::new();
+    for (index, arrival) in position.arrivals.iter().enumerate() {
+        (received.due[index], received.cards[index]) = (arrival.after_round as usize, arrival.card);
+    }
+    let stalled = play_hand(&mut hand, &received, &mut Stream::new(), 0, &mut show);
+    if hand.size() > 0 || stalled && position.give_up == GiveUp::Stall {
+        return Outcome::UNWINNABLE;
+    }
+    Outcome::win(&[hand.last_count()])
 }
 
 /// The cards that one player passes on, in order, then one that is [`NEVER`] due.

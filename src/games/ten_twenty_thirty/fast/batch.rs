@@ -3,7 +3,8 @@
 use fearless_simd::Simd;
 
 use super::lanes::{LANES, Lanes, each_lane};
-use super::{Case, Outcome};
+use super::{Case, Outcome, Position, State, TenTwentyThirty};
+use crate::games::watcher::Watcher;
 
 /// A smaller batch is quicker played one game at a time.
 const FEWEST_GAMES: usize = 12;
@@ -21,7 +22,11 @@ struct Seat {
 
 /// The outcome of each game, or `None` where it must be played again by itself.
 #[inline(always)]
-pub(super) fn play<S: Simd>(simd: S, cases: &[Case]) -> Vec<Option<Outcome>> {
+pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
+    simd: S,
+    cases: &[Case],
+    mut watcher: W,
+) -> Vec<Option<Outcome>> {
     let mut outcomes = vec![None; cases.len()];
     if cases.len() < FEWEST_GAMES {
         return outcomes;
@@ -31,18 +36,25 @@ pub(super) fn play<S: Simd>(simd: S, cases: &[Case]) -> Vec<Option<Outcome>> {
     let mut queue = cases.iter().enumerate();
     // A bit for each lane.
     let (mut busy, mut freed) = (0, u32::MAX);
+    let mut watched = 0;
     for step in 0.. {
         busy &= !freed;
+        watched &= !freed;
         for (lane, (index, case)) in each_lane(freed).zip(&mut queue) {
             lanes.start(lane, case);
             let last_step = step + DEALS_PER_CARD * case.cards().len() as u64;
             seats[lane] = Seat { index, first_step: step, last_step };
             busy |= 1 << lane;
+            watched |= u32::from(W::IS_WATCHING && watcher.watches(case)) << lane;
         }
         if busy == 0 {
             break;
         }
         freed = lanes.step(simd, busy);
+        debug_assert_eq!(freed & !busy, 0, "only a lane with a game can stop");
+        for lane in each_lane(watched) {
+            watcher.show(&lanes.state(lane, step + 1 - seats[lane].first_step));
+        }
         for lane in each_lane(freed) {
             let Seat { index, first_step, .. } = seats[lane];
             outcomes[index] = lanes.outcome(lane, step + 1 - first_step);
@@ -56,15 +68,35 @@ pub(super) fn play<S: Simd>(simd: S, cases: &[Case]) -> Vec<Option<Outcome>> {
     outcomes
 }
 
+/// One game from the middle, in a lane, for as long as a batch would keep it there.
+#[inline(always)]
+pub(super) fn play_from<S: Simd>(
+    simd: S,
+    position: &Position,
+    show: &mut dyn FnMut(&State),
+) -> Option<Outcome> {
+    let mut lanes = Lanes::new();
+    let lane = lanes.start_from(position);
+    for deals in 1..=DEALS_PER_CARD * position.card_count() as u64 {
+        let has_stopped = lanes.step(simd, 1 << lane) != 0;
+        show(&lanes.state(lane, deals));
+        if has_stopped {
+            return lanes.outcome(lane, deals);
+        }
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use fearless_simd::dispatch;
 
     use super::*;
+    use crate::games::watcher::Nobody;
     use crate::simd::Cpu;
 
     fn play_in_lanes(cases: &[Case]) -> Vec<Option<Outcome>> {
-        dispatch!(Cpu::default().proof, simd => play(simd, cases))
+        dispatch!(Cpu::default().proof, simd => play(simd, cases, Nobody))
     }
 
     #[test]

@@ -10,10 +10,11 @@ mod table;
 
 use fearless_simd::dispatch;
 
+use super::position::Position;
 use super::{Case, Outcome, State, TenTwentyThirty};
+use crate::games::watcher::{Nobody, OneGame};
 use crate::model::Engine;
-use crate::simd::Cpu;
-use crate::simd::Simd;
+use crate::simd::{Cpu, Simd};
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +24,29 @@ impl Fast {
     /// The engine at one level, if this CPU has it.
     pub fn at(level: Simd) -> Option<Self> {
         Cpu::at(level).map(Self)
+    }
+
+    pub(super) fn on(cpu: Cpu) -> Self {
+        Self(cpu)
+    }
+
+    pub(super) fn play_from(self, position: &Position, show: &mut dyn FnMut(&State)) -> Outcome {
+        let start = State::new(0, &position.deck, &position.piles, position.next_pile);
+        dispatch!(self.0.proof, simd => table::play_from(simd, &start, show))
+    }
+
+    pub(super) fn play_in_a_lane_from(
+        self,
+        position: &Position,
+        show: &mut dyn FnMut(&State),
+    ) -> Option<Outcome> {
+        dispatch!(self.0.proof, simd => batch::play_from(simd, position, show))
+    }
+
+    /// Plays, one at a time, the games that the lanes left without an outcome.
+    fn finish(self, cases: &[Case], outcomes: Vec<Option<Outcome>>) -> Vec<Outcome> {
+        let finish = |(outcome, case): (Option<_>, _)| outcome.unwrap_or_else(|| self.play(case));
+        outcomes.into_iter().zip(cases).map(finish).collect()
     }
 }
 
@@ -36,9 +60,21 @@ impl Engine<TenTwentyThirty> for Fast {
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-        let outcomes = dispatch!(self.0.proof, simd => batch::play(simd, cases));
-        let finish = |(outcome, case): (Option<_>, _)| outcome.unwrap_or_else(|| self.play(case));
-        outcomes.into_iter().zip(cases).map(finish).collect()
+        self.finish(cases, self.play_in_lanes(cases))
+    }
+
+    fn play_batch_showing(
+        &self,
+        cases: &[Case],
+        watched: usize,
+        show: &mut dyn FnMut(&State),
+    ) -> Vec<Outcome> {
+        let watcher = OneGame { case: &cases[watched], show };
+        self.finish(cases, dispatch!(self.0.proof, simd => batch::play(simd, cases, watcher)))
+    }
+
+    fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
+        dispatch!(self.0.proof, simd => batch::play(simd, cases, Nobody))
     }
 
     fn name(&self) -> String {

@@ -12,14 +12,31 @@ use super::pick_up::from_front;
 use super::{Case, Outcome, State};
 
 /// Plays a game, showing the state after each deal.
-///
+#[inline(always)]
+pub(super) fn play<S: Simd>(simd: S, case: &Case, show: impl FnMut(&State)) -> Outcome {
+    play_on(Table::new(simd, case), show)
+}
+
+/// The same from the middle of a game.
+#[inline(always)]
+pub(super) fn play_from<S: Simd>(simd: S, start: &State, show: impl FnMut(&State)) -> Outcome {
+    let table = Table {
+        cards: u8x64::load_array_ref(simd, &start.cards),
+        ends: u64::from_le_bytes(start.ends),
+        pile_count: start.pile_count,
+        turn: start.next_pile,
+        deals: 0,
+    };
+    play_on(table, show)
+}
+
 /// Brent's method finds a cycle: each state is compared with a marked one, and the mark moves up
 /// whenever the deals have doubled.
 #[inline(always)]
-pub(super) fn play<S: Simd>(simd: S, case: &Case, mut show: impl FnMut(&State)) -> Outcome {
-    let mut table = Table::new(simd, case);
-    let mut mark = table;
-    let mut next_mark = case.cards().len() as u64;
+fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
+    let mut table = start;
+    let mut mark = start;
+    let mut next_mark = start.end(start.pile_count) as u64;
     loop {
         table.deal();
         show(&table.state());
@@ -28,7 +45,7 @@ pub(super) fn play<S: Simd>(simd: S, case: &Case, mut show: impl FnMut(&State)) 
         } else if table.end(0) == 0 {
             return Outcome::Loss(table.deals);
         } else if table.repeats(&mark) {
-            return Outcome::Draw(first_repeat(Table::new(simd, case), table.deals - mark.deals));
+            return Outcome::Draw(first_repeat(start, table.deals - mark.deals));
         } else if table.deals == next_mark {
             mark = table;
             next_mark *= 2;
@@ -89,6 +106,7 @@ impl<S: Simd> Table<S> {
     /// Deals one card and makes all its pick-ups.
     #[inline(always)]
     fn deal(&mut self) {
+        debug_assert!(self.end(0) > 0 && self.turn < self.pile_count, "the game is not over");
         let (start, end) = (self.end(self.turn), self.end(self.turn + 1));
         // Reading the cards from before each move lets the hard-to-predict branch start sooner.
         // Places wrap, because what is read for a pile of under three cards is never used.

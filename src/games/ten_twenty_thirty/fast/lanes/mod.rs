@@ -9,6 +9,8 @@
 //! - The queue holds only the cards that a deal must test: a pile's first two and last two. All
 //!   the cards are also put on a shelf, where a pick-up finds the pile's new ends.
 
+mod one_lane;
+
 use std::hint::black_box;
 use std::num::NonZero;
 use std::{array, iter};
@@ -16,7 +18,7 @@ use std::{array, iter};
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
 use super::pick_up::{Ends, lanes_taking};
-use super::{Case, Outcome};
+use super::{Case, Outcome, Position, State};
 
 pub(super) const LANES: usize = 32;
 
@@ -102,6 +104,10 @@ impl Lanes {
     /// rubbish, but only on their own shelves.
     #[inline(always)]
     pub(super) fn step<S: Simd>(&mut self, simd: S, busy: u32) -> u32 {
+        debug_assert!(
+            self.playable(simd) & busy == busy,
+            "each busy lane must be able to take a deal"
+        );
         self.deal(simd, busy);
         if self.deck_start == REWIND_STEPS {
             let (spent, decks) = self.tape.split_at_mut(usize::from(REWIND_STEPS));
@@ -110,6 +116,16 @@ impl Lanes {
             self.deck_start = 0;
         }
         self.pass_turn(simd) & busy
+    }
+
+    /// The lanes that have a card to deal, a pile to deal it to, and room for it on the shelf.
+    #[inline(always)]
+    fn playable<S: Simd>(&self, simd: S) -> u32 {
+        let (start, end) = (load(simd, &self.queue[0].start), load(simd, &self.queue[0].end));
+        let has_card = (load(simd, &self.deck_end) - self.deck_start - 1).simd_lt(52);
+        let has_pile = (load(simd, &self.piles_left) - 1).simd_lt(7);
+        let is_on_shelf = start.simd_ge(FIRST_PLACE) & start.simd_le(end) & end.simd_lt(u8::MAX);
+        (has_card & has_pile & is_on_shelf).to_bitmask() as u32
     }
 
     /// The outcome in a lane that has just stopped, or `None` if a pile ran off its shelf.
@@ -122,7 +138,12 @@ impl Lanes {
         }
     }
 
-    /// Deals a card and makes all its pick-ups.
+    /// Deals a card and makes all its pick-ups. For one lane, that is:
+    ///
+    /// ```text
+    /// pile.push(deck.pop_front())
+    /// while let Some(triple) = pick_up(pile) { deck.extend(triple) }
+    /// ```
     #[inline(always)]
     fn deal<S: Simd>(&mut self, simd: S, busy: u32) {
         let pile = self.queue[0];
@@ -146,6 +167,7 @@ impl Lanes {
             let [first, second, third_last, second_last, last] = ends;
             let triple = [one.select(first, third_last), two.select(second, second_last), last];
             let taken = where_set(simd, any, 3);
+            debug_assert!(!(two & !one | one & !any).any_true(), "each mask holds the next");
             let from_front = where_set(simd, one, 1) + where_set(simd, two, 1);
             start += from_front;
             end -= taken - from_front;

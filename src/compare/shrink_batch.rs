@@ -1,0 +1,126 @@
+//! Shrinks a batch that fails as one: finds the wrong game, drops or simplifies the others, and
+//! then shrinks that game among them.
+
+use std::time::Instant;
+
+use super::shrink::{Shrinker, fewest};
+use super::{Engines, Failure, Place};
+use crate::model::{Case, Finding, Game};
+
+/// One place in a batch. All but the last kind follow the wrong game as it shrinks.
+#[derive(Clone, Copy, PartialEq)]
+enum Seat<G> {
+    Wrong,
+    /// The smallest game there is.
+    Smallest,
+    /// The plainest game of the wrong one's size, since lanes may need games of one size.
+    Blank,
+    Copy,
+    Other(Case<G>),
+}
+
+impl<G: Game> Seat<G> {
+    fn case(self, wrong: &Case<G>) -> Case<G> {
+        let lowest: Vec<u8> = G::SETTINGS.iter().map(|setting| *setting.legal.start()).collect();
+        match self {
+            Self::Wrong | Self::Copy => *wrong,
+            Self::Smallest => Case::trusted(&lowest, &[1]),
+            Self::Blank => {
+                let mut blank = Case::trusted(wrong.settings(), &vec![1; wrong.cards().len()]);
+                for (index, value) in lowest.into_iter().enumerate() {
+                    blank = blank.with_setting_if_same_cards(index, value);
+                }
+                blank
+            }
+            Self::Other(case) => case,
+        }
+    }
+}
+
+pub(super) fn shrink_batch<G: Game>(
+    engines: &Engines<G>,
+    cases: &[Case<G>],
+    mut failure: Failure,
+    deadline: Instant,
+) -> (Failure, Finding<G>) {
+    let mut cases = cases.to_vec();
+    let at = match failure.place {
+        Place::Lane(at) if !failure.is_panic() => Some(at),
+        _ => blame(engines, &mut cases, &failure, deadline),
+    };
+    let Some(at) = at else {
+        failure = engines.check_all(&cases).err().map_or(failure, |again| *again);
+        return (failure, Finding::of(&cases));
+    };
+    let symptom = failure.symptom.clone();
+    let fails = |seats: &[Seat<G>], wrong: &Case<G>| {
+        let at = seats.iter().position(|&seat| seat == Seat::Wrong)?;
+        let batch = seated(seats, wrong);
+        if !batch.iter().all(|case| engines.all_play(case)) {
+            return None;
+        }
+        let failure = *engines.check_lane_of(&batch, at).err()?;
+        (failure.symptom == symptom).then_some(failure)
+    };
+
+    let original = cases[at];
+    let mut seats: Vec<_> = cases.iter().map(|&case| Seat::Other(case)).collect();
+    seats[at] = Seat::Wrong;
+    seats = fewest(seats, deadline, |seats| fails(seats, &original).is_some());
+    let fewer = seated(&seats, &original);
+    simplify(&mut seats, deadline, |seats| fails(seats, &original).is_some());
+    let Some(failure) = fails(&seats, &original) else { return (failure, Finding::of(&cases)) };
+
+    let fails_here = |wrong: &Case<G>| fails(&seats, wrong);
+    let (failure, wrong) = Shrinker::new(&fails_here, original, failure, deadline).shrink();
+    let cases = seated(&seats, &wrong);
+    let original = if cases == fewer { Vec::new() } else { fewer };
+    (failure, Finding { cases, original })
+}
+
+fn seated<G: Game>(seats: &[Seat<G>], wrong: &Case<G>) -> Vec<Case<G>> {
+    seats.iter().map(|seat| seat.case(wrong)).collect()
+}
+
+/// A panic points at no game. This drops those that it does not need, and gives the index of one
+/// that brings it about among copies of itself.
+fn blame<G: Game>(
+    engines: &Engines<G>,
+    cases: &mut Vec<Case<G>>,
+    failure: &Failure,
+    deadline: Instant,
+) -> Option<usize> {
+    let engine = engines.get(failure.engine)?;
+    let fails = |cases: &[Case<G>]| {
+        let played = engines.play_batch(failure.engine, engine, cases);
+        played.is_err_and(|again| again.symptom == failure.symptom)
+    };
+    if !fails(cases) {
+        // Only watched play fails, so the watched game is the one.
+        return failure.place.lane();
+    }
+    *cases = fewest(cases.clone(), deadline, fails);
+    let is_to_blame =
+        |&case: &Case<G>| Instant::now() < deadline && fails(&vec![case; cases.len()]);
+    // Nothing else is the fault of one game among others.
+    cases.iter().position(is_to_blame).filter(|_| failure.is_panic() && cases.len() > 1)
+}
+
+/// Puts the simplest kind of game in each other seat, as far as the batch still `fails`.
+fn simplify<G: Game>(seats: &mut [Seat<G>], deadline: Instant, fails: impl Fn(&[Seat<G>]) -> bool) {
+    for simpler in [Seat::Smallest, Seat::Blank, Seat::Copy] {
+        // Games that must be of one size can only change together.
+        let replace = |&seat| if matches!(seat, Seat::Other(_)) { simpler } else { seat };
+        let all: Vec<_> = seats.iter().map(replace).collect();
+        if fails(&all) {
+            return seats.copy_from_slice(&all);
+        }
+        for index in 0..seats.len() {
+            let before = seats[index];
+            seats[index] = all[index];
+            if Instant::now() >= deadline || !fails(seats) {
+                seats[index] = before;
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! What a crash under libFuzzer leaves behind: a saved case, and the commands to go on with.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::compare::Failure;
+use crate::isolate::Role;
+use crate::judge::TestFiles;
+use crate::model::{Finding, Game};
+use crate::report::FindingReport;
+use crate::store::FindingStore;
+use crate::text::shell_path;
+
+/// Whose target is running, which decides where its regression tests are kept.
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Twindeck,
+    User,
+}
+
+/// The folder that libFuzzer writes artifacts to. `None` outside a build by cargo-fuzz, where the
+/// caller is an ordinary test and wants no files.
+pub(super) fn artifact_folder() -> Option<PathBuf> {
+    if !cfg!(fuzzing) {
+        return None;
+    }
+    let prefix = libfuzzer_flag("-artifact_prefix=").unwrap_or_default();
+    // A prefix may end with the start of a file's name.
+    let folder = Path::new(&format!("{prefix}crash")).parent()?.to_owned();
+    let here = env::current_dir().unwrap_or_default();
+    Some(folder.strip_prefix(here).unwrap_or(&folder).to_owned())
+}
+
+/// The last value given for a flag such as `-timeout=`.
+pub(super) fn libfuzzer_flag(name: &str) -> Option<String> {
+    env::args_os().rev().find_map(|word| Some(word.to_str()?.strip_prefix(name)?.to_owned()))
+}
+
+/// The report of a crash. Under libFuzzer the finding is saved beside the artifacts.
+pub(super) fn report<G: Game>(failure: &Failure, finding: &Finding<G>, owner: Owner) -> String {
+    let mut report = FindingReport::of_failure(failure, finding);
+    let Some(folder) = artifact_folder() else { return report.to_string() };
+    let test = || TestFiles::for_finding(finding).filter(|_| failure.engine != Role::Baseline);
+    let files = FindingStore::new(folder).save(finding, &failure.summary, test);
+    report.set_files(&files);
+    let Some(path) = files.finding.map(|path| shell_path(&path)) else { return report.to_string() };
+    if G::JUDGE_FORMAT.is_some() {
+        let case = failure.place.lane().map_or(String::new(), |at| format!(" --case {}", at + 1));
+        report.trace = Some(format!("twindeck trace {} {path}{case}", G::NAME));
+    }
+    let keep = match owner {
+        Owner::Twindeck => format!("cp {path} tests/regressions/"),
+        Owner::User => {
+            let folder = shell_path(&Path::new(FindingStore::USUAL_FOLDER).join(G::NAME));
+            format!("mkdir -p {folder} && cp {path} {folder}/")
+        }
+    };
+    // The command has no C++ in it, so it could not show that fault.
+    if let (Owner::Twindeck, false) = (owner, failure.engine == Role::Reference) {
+        report.replay = Some(format!("twindeck replay {path}"));
+    }
+    format!("{report}keep:     {keep}\n")
+}

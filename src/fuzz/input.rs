@@ -1,0 +1,42 @@
+//! What a target takes from libFuzzer.
+
+use arbitrary::{Arbitrary, Unstructured};
+
+use crate::generate::bytes;
+use crate::model::{Case, Game};
+
+macro_rules! input {
+    ($(#[$doc:meta])* $name:ident, $header:expr, $decode:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug)]
+        pub struct $name<G: Game>(Vec<Case<G>>);
+
+        impl<'a, G: Game> Arbitrary<'a> for $name<G> {
+            /// Takes only the bytes that the case uses, so that more can follow it.
+            fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
+                let used = input.len().min($header + bytes::most::<G>());
+                Ok(Self($decode(input.bytes(used)?)))
+            }
+        }
+
+        impl<G: Game> AsRef<[Case<G>]> for $name<G> {
+            fn as_ref(&self) -> &[Case<G>] {
+                &self.0
+            }
+        }
+    };
+}
+
+input!(
+    /// A standard deck at standard sizes, under the standard rules.
+    Standard, 0, |data| vec![bytes::standard(data)]
+);
+input!(
+    /// Any legal case: odd decks, small games and every variant of the rules. Its deck ends with
+    /// the input, so only the last of several can be short.
+    AnyCase, 0, |data| vec![bytes::any(data)]
+);
+input!(
+    /// A legal case at any place in a batch of up to 511, for [`Engine::play_batch`](crate::Engine).
+    Batch, bytes::BATCH_HEADER, bytes::batch
+);

@@ -1,0 +1,170 @@
+//! [proptest] strategies for cases, behind the `proptest` feature.
+//!
+//! ```
+//! use proptest::prelude::*;
+//! use twindeck::games::{HitOrMiss, hit_or_miss::Fast};
+//!
+//! proptest!(|(case in twindeck::fuzz::strategies::rare::<HitOrMiss>())| {
+//!     twindeck::fuzz::check(&[case], Fast::default());
+//! });
+//! ```
+//!
+//! A standard or rare case shrinks to a standard one, with lower settings and the cards nearer to
+//! their order. Any other shrinks to as few cards as it can.
+
+use std::fmt;
+
+use fastrand::Rng;
+use proptest::prelude::Rng as _;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
+use crate::generate::climb::fresh_start;
+use crate::generate::decks::{odd_case, shuffled};
+use crate::generate::rare::nearby;
+use crate::generate::simpler::*;
+use crate::generate::suite::{self, Entry};
+use crate::model::{Case, Game};
+
+/// proptest allows about a thousand tries, and these take a little over half.
+const TINY_DECKS_FOR_EACH_LENGTH: usize = 40;
+
+/// Uniform shuffles of the standard deck, at standard sizes and under the standard rules.
+pub fn standard<G: Game>() -> impl Strategy<Value = Case<G>> {
+    Cases::<G> { kind: Kind::Standard, suite: Vec::new() }
+}
+
+/// Standard cases that shuffles seldom give: the hard suite's, their twins and neighbours, and
+/// those that the game builds.
+pub fn rare<G: Game>() -> impl Strategy<Value = Case<G>> {
+    Cases::<G> { kind: Kind::Rare, suite: suite::embedded() }
+}
+
+/// Any legal case: odd decks, small games and every variant of the rules.
+pub fn any_case<G: Game>() -> impl Strategy<Value = Case<G>> {
+    Cases::<G> { kind: Kind::Any, suite: Vec::new() }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Standard,
+    Rare,
+    Any,
+}
+
+struct Cases<G> {
+    kind: Kind,
+    suite: Vec<Entry<G>>,
+}
+
+impl<G: Game> fmt::Debug for Cases<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} cases of {}", self.kind, G::NAME)
+    }
+}
+
+impl<G: Game> Strategy for Cases<G> {
+    type Tree = Descent<G>;
+    type Value = Case<G>;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let rng = &mut Rng::with_seed(runner.rng().next_u64());
+        let case = match self.kind {
+            Kind::Standard => shuffled(rng),
+            Kind::Rare => rare_case(rng, &self.suite),
+            Kind::Any => any_rule_case(rng),
+        };
+        let stays_standard = self.kind != Kind::Any;
+        Ok(Descent { failing: None, current: case, untried: Vec::new(), stays_standard })
+    }
+}
+
+/// Half are the suite's own decks or their twins, since a change most often makes a game ordinary.
+fn rare_case<G: Game>(rng: &mut Rng, suite: &[Entry<G>]) -> Case<G> {
+    match (rng.u8(..4), rng.choice(suite)) {
+        (0 | 1, Some(entry)) => {
+            let mut alike = G::twins(&entry.case);
+            alike.retain(Case::is_standard);
+            alike.push(entry.case);
+            alike[rng.usize(..alike.len())]
+        }
+        (2, Some(_)) => nearby(rng, suite, 1)[0],
+        _ => fresh_start(rng),
+    }
+}
+
+fn any_rule_case<G: Game>(rng: &mut Rng) -> Case<G> {
+    let length = rng.usize(1..=G::STANDARD_DECK.len());
+    let mut case = odd_case(rng, length, None);
+    for (index, setting) in G::SETTINGS.iter().enumerate().filter(|(_, s)| s.is_rule()) {
+        case = case.with_setting(index, rng.u8(setting.legal.clone()));
+    }
+    case
+}
+
+/// Tries simpler cases in turn, and starts again from the first that fails.
+struct Descent<G> {
+    /// The simplest case known to fail.
+    failing: Option<Case<G>>,
+    current: Case<G>,
+    /// The most promising last.
+    untried: Vec<Case<G>>,
+    stays_standard: bool,
+}
+
+impl<G: Game> ValueTree for Descent<G> {
+    type Value = Case<G>;
+
+    fn current(&self) -> Case<G> {
+        self.current
+    }
+
+    /// proptest calls this when the current case has failed.
+    fn simplify(&mut self) -> bool {
+        let case = self.current;
+        if self.failing == Some(case) {
+            return false;
+        }
+        self.untried.clear();
+        if self.stays_standard {
+            self.untried.extend(with_a_lower_setting(&case).into_iter().filter(Case::is_standard));
+            self.untried.extend(with_a_stretch_sorted(&case));
+        } else {
+            if self.failing.is_none() {
+                let tiny = tiny_decks(case, TINY_DECKS_FOR_EACH_LENGTH);
+                self.untried.extend(tiny.filter(|tiny| tiny.cards().len() < case.cards().len()));
+            }
+            self.untried.extend(with_fewer_cards(&case));
+            self.untried.extend(with_a_lower_setting(&case));
+            self.untried.extend(with_a_lower_card(&case));
+        }
+        self.untried.reverse();
+        self.failing = Some(case);
+        self.complicate()
+    }
+
+    /// And this when it has passed.
+    fn complicate(&mut self) -> bool {
+        let next = self.untried.pop();
+        self.current = next.or(self.failing).unwrap_or(self.current);
+        next.is_some()
+    }
+}
+
+/// The case with some cards put in order, longest stretches first.
+fn with_a_stretch_sorted<G: Game>(case: &Case<G>) -> Vec<Case<G>> {
+    let size = case.cards().len();
+    let mut cases = Vec::new();
+    let mut stretch = size;
+    while stretch > 1 {
+        for end in (stretch..=size).rev().step_by(stretch.div_ceil(2)) {
+            let mut sorted = *case;
+            sorted.cards_mut()[end - stretch..end].sort_unstable();
+            if sorted != *case {
+                cases.push(sorted);
+            }
+        }
+        stretch = stretch.div_ceil(2);
+    }
+    cases
+}

@@ -1,0 +1,56 @@
+//! Gives each kernel one player from the middle of a game.
+
+use fearless_simd::dispatch;
+
+use super::first_player::FirstPlayer;
+use super::later_player::{self, AfterRound, Ending, Hands, Tape};
+use super::{Case, Fast, Outcome, Position, State, pipeline};
+use crate::games::hit_or_miss::GiveUp;
+
+type Show<'a> = &'a mut dyn FnMut(&State);
+
+impl Fast {
+    pub(in super::super) fn play_from(self, position: &Position, show: Show) -> Outcome {
+        dispatch!(self.0.proof, simd => pipeline::play_from(simd, position, Some(show)))
+    }
+
+    /// For a position with no arrivals.
+    pub(in super::super) fn play_as_first_player(self, position: &Position, show: Show) -> Outcome {
+        let Position { ranks, count, lane, .. } = *position;
+        let case = Case::trusted(&[1, ranks, position.give_up as u8], &position.hand);
+        let cases = vec![&case; lane + 1];
+        let played = dispatch!(self.0.proof, simd => FirstPlayer::play(simd, &cases, count, |after| {
+            if let Some(state) = after.state(lane) {
+                show(&state);
+            }
+        }));
+        played.last_card(lane).map_or(Outcome::UNWINNABLE, |card| Outcome::win(&[card]))
+    }
+
+    pub(in super::super) fn play_as_later_player(self, position: &Position, show: Show) -> Outcome {
+        let ending = match position.give_up {
+            GiveUp::Exact => self.run_later_player::<false>(position, show),
+            GiveUp::Stall => self.run_later_player::<true>(position, show),
+        };
+        if (ending.stuck | ending.stalled) >> position.lane & 1 == 1 {
+            return Outcome::UNWINNABLE;
+        }
+        Outcome::win(&[ending.last_card[position.lane]])
+    }
+
+    fn run_later_player<const STALL: bool>(self, position: &Position, show: Show) -> Ending {
+        let Position { ranks, lane, .. } = *position;
+        let mut tape = Tape::default();
+        for arrival in &position.arrivals {
+            tape.put(arrival.after_round as usize - 1, lane, arrival.card);
+        }
+        dispatch!(self.0.proof, simd => {
+            let hands = Hands::holding(simd, position);
+            later_player::play::<_, STALL>(hands, &mut tape, ranks, |after: AfterRound<_>| {
+                if let Some(state) = after.state(lane, 0) {
+                    show(&state);
+                }
+            })
+        })
+    }
+}

@@ -1,0 +1,121 @@
+//! A fuzzer's next case. Code coverage does not lead to rare games, so the mutator brings them.
+
+use fastrand::Rng;
+
+use super::climb::fresh_start;
+use super::decks::{mutated, odd_case};
+use super::rare::nearby;
+use super::suite::{self, Entry};
+use crate::isolate::{NoOutcome, Role, cut_short, protect};
+use crate::model::{Case, Engine, Game};
+
+/// More than any standard game needs, even to confirm a cycle. A few odd decks go on for a hundred
+/// times as long, and would take nearly all of a fuzzer's time.
+const MOST_STATES: usize = 12_000;
+
+pub(crate) struct Mutator<G> {
+    suite: Vec<Entry<G>>,
+    /// How many of the suite's decks have been given.
+    given: usize,
+    /// The decks whose twins have been made, and those twins that are still to be given.
+    twinned: usize,
+    twins: Vec<Case<G>>,
+}
+
+/// Where a standard case comes from.
+#[derive(Clone, Copy)]
+enum Origin {
+    /// The fuzzer's own case with a change, which keeps what coverage has found.
+    Changed,
+    /// A twin of a suite's deck: as rare a game, on other cards.
+    Twin,
+    /// A suite's deck with a change or two.
+    Nearby,
+    /// A deck built by the game, patterned or shuffled.
+    Built,
+}
+
+/// Once the suite has been given, half the cases are the fuzzer's and half are ours.
+const ORIGINS: [Origin; 8] = {
+    use Origin::*;
+    [Changed, Changed, Changed, Changed, Twin, Nearby, Built, Built]
+};
+
+impl<G: Game> Mutator<G> {
+    pub fn new() -> Self {
+        Self { suite: suite::embedded(), given: 0, twinned: 0, twins: Vec::new() }
+    }
+
+    /// Three cases in four are the suite's next deck, until all have been given: no others are as
+    /// likely to show a fault.
+    pub fn standard(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+        if let Some(entry) = self.suite.get(self.given)
+            && rng.u8(..4) > 0
+        {
+            self.given += 1;
+            return entry.case;
+        }
+        match ORIGINS[rng.usize(..ORIGINS.len())] {
+            Origin::Changed => mutated(rng, current),
+            Origin::Twin => self.next_twin().unwrap_or_else(|| nearby(rng, &self.suite, 1)[0]),
+            Origin::Nearby => nearby(rng, &self.suite, 1)[0],
+            Origin::Built => fresh_start(rng),
+        }
+    }
+
+    /// Any legal case. Most are a small change to the `current` one, which may be of any size.
+    pub fn any(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+        let case = self.changed_in_any_way(rng, current);
+        if is_overlong(&case) { fresh_start(rng) } else { case }
+    }
+
+    fn changed_in_any_way(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+        let full = G::STANDARD_DECK.len();
+        let mut settings = current.settings().to_vec();
+        let mut cards = current.cards().to_vec();
+        let card = rng.u8(1..=G::highest_card(&settings));
+        let place = rng.usize(..cards.len());
+        // Each kind of change is as likely as the others.
+        match rng.u8(..8) {
+            0 => {
+                let start = fresh_start(rng);
+                return self.standard(rng, start);
+            }
+            1 => {
+                let length = rng.usize(1..=full);
+                return odd_case(rng, length, None);
+            }
+            2 if !settings.is_empty() => {
+                let index = rng.usize(..settings.len());
+                settings[index] = rng.u8(G::SETTINGS[index].legal.clone());
+            }
+            3 if cards.len() < full => cards.insert(place, card),
+            4 if cards.len() > 1 => _ = cards.remove(place),
+            5 => cards.truncate(place + 1),
+            6 => cards.swap(place, rng.usize(..current.cards().len())),
+            _ => cards[place] = card,
+        }
+        Case::wrapping(&settings, &cards)
+    }
+
+    fn next_twin(&mut self) -> Option<Case<G>> {
+        if self.twins.is_empty() {
+            self.twins = G::twins(&self.suite.get(self.twinned)?.case);
+            self.twins.retain(Case::is_standard);
+            self.twinned += 1;
+        }
+        self.twins.pop()
+    }
+}
+
+fn is_overlong<G: Game>(case: &Case<G>) -> bool {
+    let mut states = 0;
+    let mut count = |_: &G::State| {
+        states += 1;
+        if states > MOST_STATES {
+            cut_short();
+        }
+    };
+    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
+    matches!(played, Err(NoOutcome::TooLong))
+}

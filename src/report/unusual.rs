@@ -1,0 +1,67 @@
+//! Tells what is unusual about a failing game, which is often the cause.
+
+use std::time::{Duration, Instant};
+
+use crate::generate::climb::Probe;
+use crate::generate::decks::{rng_for, shuffled};
+use crate::model::{Case, Game, Measures, Rules};
+use crate::text::grouped;
+
+const SHUFFLES: usize = 5000;
+/// With a hundred measures, any game is one in a hundred by one of them.
+const RARE_AMONG_SHUFFLES: usize = 2;
+const MEASURES_NAMED: usize = 3;
+/// The built-in games need a tenth of a second, but another game's scout may be its oracle.
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// Ordinary games with their measures, to compare a failing one with.
+pub(crate) struct Shuffles<G>(pub Vec<(Case<G>, Measures)>);
+
+/// A measure in which few of the shuffles reach the game.
+struct Rarity {
+    is_headline: bool,
+    /// The game's value, over the shuffles' highest.
+    excess: f64,
+    text: String,
+}
+
+impl<G: Game> Shuffles<G> {
+    pub fn new(rules: Rules) -> Self {
+        let started = Instant::now();
+        let mut rng = rng_for(0, 0);
+        let mut probe = Probe::new();
+        let mut games = Vec::new();
+        for _ in (0..SHUFFLES).take_while(|_| started.elapsed() < TIME_LIMIT) {
+            let case = rules.first(shuffled(&mut rng));
+            if let Some(measures) = probe.measure(&case) {
+                games.push((case, measures.clone()));
+            }
+        }
+        Self(games)
+    }
+
+    /// A report's lines on the game's length, and on where it is furthest from the shuffles.
+    pub fn describe(&self, measures: &Measures) -> String {
+        let Some(&(length, value)) = measures.values.first() else { return String::new() };
+        let game = length.describe(value);
+        let mut rare = Vec::new();
+        for &(key, value) in &measures.values {
+            let others: Vec<u64> = self.0.iter().filter_map(|(_, other)| other.get(key)).collect();
+            let as_high = others.iter().filter(|&&other| other >= value).count();
+            if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
+                let highest = others.iter().copied().max().unwrap_or(value).max(1);
+                rare.push(Rarity {
+                    is_headline: key.is_headline::<G>(),
+                    excess: value as f64 / highest as f64,
+                    text: format!("{} {key}", grouped(value)),
+                });
+            }
+        }
+        if rare.is_empty() {
+            return format!("game:     {game}; nothing about it is rare\n");
+        }
+        rare.sort_by(|a, b| b.is_headline.cmp(&a.is_headline).then(b.excess.total_cmp(&a.excess)));
+        let named: Vec<_> = rare.into_iter().take(MEASURES_NAMED).map(|rare| rare.text).collect();
+        format!("game:     {game}\nunusual:  {}\n", named.join("; "))
+    }
+}
