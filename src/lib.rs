@@ -15,6 +15,7 @@
 //! - [`Check`] compares any two engines, with your own seed and budget.
 //! - [`fuzz`] does the same from a cargo-fuzz target.
 //! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
+//! - [`snapshot`] gives text that shows a change made to every engine at once.
 //! - [`shuffles`], [`hard_suite`] and [`judge`] give cases to a test of your own.
 
 // docs/architecture.md gives the order in which these may use each other.
@@ -33,6 +34,7 @@ mod program;
 mod report;
 mod run;
 mod simd;
+pub mod snapshot;
 mod store;
 mod text;
 

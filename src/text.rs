@@ -1,6 +1,7 @@
 //! Text on its way in and out: decoding files, and spelling other people's text safely.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
@@ -76,6 +77,40 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 /// `1 case`, `2 cases`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// The line, cut short if it must be. A digest then stands for it, so that it still changes when
+/// the whole line does.
+pub(crate) fn within_width(line: String, width: usize) -> String {
+    if line.chars().count() <= width {
+        return line;
+    }
+    let mut digest = Digest::new();
+    digest.add(line.as_bytes());
+    let ending = format!("... ({digest})");
+    line.chars().take(width - ending.len()).chain(ending.chars()).collect()
+}
+
+/// FNV-1a, shown as eight hex digits. Snapshots hold it, so it is written out here and never
+/// changes, and it is quick even where dependencies are built unoptimized.
+pub(crate) struct Digest(u64);
+
+impl Digest {
+    pub fn new() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:08x}", (self.0 ^ self.0 >> 32) as u32)
+    }
 }
 
 /// Such as `SIGSEGV`.

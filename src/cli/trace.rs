@@ -11,6 +11,7 @@ use super::{Status, output};
 use crate::isolate::{Role, play_out, record_with};
 use crate::judge::Judged;
 use crate::model::{Case, Position, Rules, State};
+use crate::snapshot;
 use crate::store::{FileError, FuzzerFile, Target};
 use crate::text::counted;
 
@@ -28,6 +29,9 @@ pub(super) struct Trace {
     /// Which case; a finding's original comes after its small case
     #[arg(long, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u64).range(1..))]
     case: u64,
+    /// Print the short lines that snapshots hold
+    #[arg(long)]
+    moves: bool,
     #[command(flatten)]
     rule: RuleOption,
 }
@@ -55,6 +59,9 @@ fn trace<G: Judged>(options: &Trace) -> Result<()> {
     };
     let case = options.rule.or(Rules::AsGiven).first(case);
     let (outcome, states) = play_out(&G::oracle(), &case).map_err(Error::msg)?;
+    if options.moves {
+        return output::print(snapshot::moves(&G::oracle(), &case).as_bytes());
+    }
     output::print(format!("{case:?}\n{}", G::trace(&case, &outcome, &states)).as_bytes())
 }
 
@@ -82,8 +89,11 @@ fn trace_position<G: Judged>(position: &G::Position) -> Result<()> {
     let outcome =
         record_with::<G>(Role::Helper, &[], &mut states, |show| position.play_naively(show));
     let mut text = format!("{position}\n");
-    for state in &states {
-        let rows = state.rows().into_iter().map(|(label, cards)| format!(" | {label}: {cards}"));
+    for (at, state) in states.iter().enumerate() {
+        let rows = state
+            .rows_after(&states[..at])
+            .into_iter()
+            .map(|(label, cards)| format!(" | {label}: {cards}"));
         text += &format!("{}{}\n", state.title(), rows.collect::<String>());
     }
     let outcome = outcome.ok().context("the game is too long for the naive engine")?;

@@ -21,7 +21,7 @@ use crate::text::shell_path;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 /// Screening plays some forty times as many games, and lockstep looks at each far more closely.
-const SCREENING_SHARE: f64 = 0.55;
+const SCREENING_SHARE: f64 = 0.62;
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]

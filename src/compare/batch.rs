@@ -130,7 +130,7 @@ impl<G: Game> Engines<G> {
             let state = &expected.states[missing];
             failure.moment = state.moment();
             failure.detail = lockstep.last_agreed(missing, None);
-            let rows = table(&rows_alone(state));
+            let rows = table(&rows_alone(expected.states, missing));
             failure.detail += &format!("the batch never shows {}:\n{rows}", state.title());
         }
         if !matches!(failure.symptom, Symptom::Panic { .. } | Symptom::Endless) {

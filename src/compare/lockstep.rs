@@ -121,9 +121,9 @@ impl<'a, S: State> Lockstep<'a, S> {
 
     /// The last state before index `end` that both showed alike, laid out; or nothing.
     pub fn last_agreed(&self, end: usize, player: Option<usize>) -> String {
-        for (state, &is_agreed) in self.expected[..end].iter().zip(&self.agreed).rev() {
-            if is_agreed && player.is_none_or(|player| state.player() == player) {
-                let rows = table(&rows_alone(state));
+        for (at, state) in self.expected[..end].iter().enumerate().rev() {
+            if self.agreed[at] && player.is_none_or(|player| state.player() == player) {
+                let rows = table(&rows_alone(self.expected, at));
                 return format!("last agreed, after {}:\n{rows}", state.title());
             }
         }

@@ -73,7 +73,7 @@ impl Referee {
         let Self { role, name, baseline } = self;
         let title = shown.title();
         let summary = format!("{name} first differs from {baseline} at {title}");
-        let mut rows = rows_paired(&lockstep.expected[*at], shown);
+        let mut rows = rows_paired(lockstep.expected, *at, shown);
         let row = match rows.iter().find(|row| row.differs()) {
             Some(row) => row.label.replace(char::is_numeric, ""),
             None => String::new(),

@@ -18,13 +18,18 @@ impl Row {
     }
 }
 
-pub(super) fn rows_alone(state: &impl State) -> Vec<Row> {
-    state.rows().into_iter().map(|(label, cards)| Row { label, cells: vec![cards] }).collect()
+/// The rows of the state at index `at` of a game.
+pub(super) fn rows_alone(states: &[impl State], at: usize) -> Vec<Row> {
+    states[at]
+        .rows_after(&states[..at])
+        .into_iter()
+        .map(|(label, cards)| Row { label, cells: vec![cards] })
+        .collect()
 }
 
-/// Two states' rows, matched by label.
-pub(super) fn rows_paired<S: State>(left: &S, right: &S) -> Vec<Row> {
-    let (left, right) = (left.rows(), right.rows());
+/// The same beside an `other` state for that move, matched by label.
+pub(super) fn rows_paired<S: State>(states: &[S], at: usize, other: &S) -> Vec<Row> {
+    let (left, right) = (states[at].rows_after(&states[..at]), other.rows_after(&states[..at]));
     let mut rows: Vec<Row> = Vec::new();
     for (label, _) in left.iter().chain(&right) {
         if rows.iter().all(|row| row.label != *label) {

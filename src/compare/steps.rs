@@ -29,8 +29,8 @@ pub(crate) struct Step {
 impl Stepper {
     /// The end of one engine's game.
     pub fn alone(name: String, states: &[impl State]) -> Self {
-        let last = &states[states.len().saturating_sub(MAX_STEPS)..];
-        let steps = last.iter().map(|state| Step { title: state.title(), rows: rows_alone(state) });
+        let last = states.len().saturating_sub(MAX_STEPS)..states.len();
+        let steps = last.map(|at| Step { title: states[at].title(), rows: rows_alone(states, at) });
         Self { columns: vec![name], steps: steps.collect() }
     }
 
@@ -46,18 +46,18 @@ impl Stepper {
         let mut pairs = Vec::new();
         for state in &shown {
             if let Some(at) = find(&expected, state.moment(), 0) {
-                pairs.push((&expected[at], state));
+                pairs.push((at, state));
             }
         }
         if pairs.is_empty() {
             return Self::alone(engines.name(Role::Baseline), &expected);
         }
-        if let Some(at) = pairs.iter().position(|(expected, shown)| expected != shown) {
+        if let Some(at) = pairs.iter().position(|&(at, shown)| expected[at] != *shown) {
             pairs.truncate(at + STEPS_PAST_THE_DIFFERENCE);
         }
         let mut steps = Vec::new();
-        for &(expected, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
-            steps.push(Step { title: expected.title(), rows: rows_paired(expected, shown) });
+        for &(at, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
+            steps.push(Step { title: shown.title(), rows: rows_paired(&expected, at, shown) });
         }
         Self { columns: vec![engines.name(Role::Baseline), engines.name(failure.engine)], steps }
     }

@@ -81,6 +81,17 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     fn twins(_case: &Case<Self>) -> Vec<Case<Self>> {
         Vec::new()
     }
+
+    /// For each of a play's states, the lines that say what happened in its move.
+    #[doc(hidden)]
+    fn tell(_case: &Case<Self>, states: &[Self::State]) -> Vec<Vec<String>> {
+        let line = |state: &Self::State| {
+            let rows =
+                state.rows().into_iter().map(|(label, cards)| format!(" | {label}: {cards}"));
+            vec![state.title() + &rows.collect::<String>()]
+        };
+        states.iter().map(line).collect()
+    }
 }
 
 /// See [`Game::JUDGE_FORMAT`].
@@ -105,6 +116,21 @@ pub trait State: Clone + Eq + Send + 'static {
 
     /// The state as labelled rows of space-separated cards or numbers.
     fn rows(&self) -> Vec<(String, String)>;
+
+    /// The same, with labels that take the `earlier` states of the game into account.
+    #[doc(hidden)]
+    fn rows_after(&self, _earlier: &[Self]) -> Vec<(String, String)> {
+        self.rows()
+    }
+
+    /// Appends bytes that differ between any two states, and that no release changes.
+    #[doc(hidden)]
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        bytes.extend(self.moment().to_le_bytes());
+        for (label, cards) in self.rows() {
+            bytes.extend(format!("{label}: {cards}\n").bytes());
+        }
+    }
 
     /// Whose state this is, if each shows one player only. A report's last agreed state is the
     /// same player's.

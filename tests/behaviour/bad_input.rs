@@ -4,7 +4,7 @@ use std::process::Stdio;
 use crate::support::*;
 
 #[test]
-fn each_mistake_is_named_after_the_answers_before_it() {
+fn snapshot_each_mistake_is_named_after_the_answers_before_it() {
     let head = |game: &str, lines: usize| {
         case_file(game, "known-faults.in")
             .lines()

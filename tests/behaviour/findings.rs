@@ -18,7 +18,7 @@ fn the_regressions_still_catch_the_faults_that_made_them() {
 }
 
 #[test]
-fn a_finding_is_saved_once_replayed_first_and_never_overwritten() {
+fn snapshot_a_finding_is_saved_once_replayed_first_and_never_overwritten() {
     let folder = Folder::new();
     let check =
         |fault: Fault, seed| plain_check(fault, &folder.path("findings")).seed(seed).run().unwrap();

@@ -30,7 +30,7 @@ fn the_corpus_catches_a_planted_fault() {
 
 /// Users keep corpora, so these bytes must mean these cases in every release.
 #[test]
-fn bytes_always_decode_to_the_same_cases() {
+fn snapshot_bytes_always_decode_to_the_same_cases() {
     let mut text = String::new();
     for bytes in [&[][..], &[2, 1, 0, 255, 3, 3, 3, 3, 3, 77]] {
         text += &format!("{bytes:?}\n{:?}\n", decode::<Standard<TenTwentyThirty>>(bytes));

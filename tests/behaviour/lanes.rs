@@ -116,8 +116,15 @@ impl Engine<TenTwentyThirty> for Lanes {
     }
 }
 
+/// A panic's line would change with any edit of this file.
+fn without_line_numbers(text: &str) -> String {
+    let parts = text.split(".rs:").map(|part| part.trim_start_matches(char::is_numeric));
+    parts.collect::<Vec<_>>().join(".rs")
+}
+
 #[test]
-fn a_batch_finding_marks_the_wrong_game_and_shows_its_move() {
+fn snapshot_a_batch_finding_marks_the_wrong_game_and_shows_its_move() {
+    let mut reports = Vec::new();
     for (engine, name, most_cards) in [
         (Lanes::SwapTwoRules, "wrong-move", 12),
         (Lanes::PanicOnAWin, "panic", 3),
@@ -130,11 +137,13 @@ fn a_batch_finding_marks_the_wrong_game_and_shows_its_move() {
         sizes.sort();
         assert!(sizes.len() == 12 && sizes[10] == 1 && sizes[11] <= most_cards, "{report}");
         let text = report.to_string().replace(folder.path("").to_str().unwrap(), "");
-        snapshot(&format!("report-lane-{name}"), text.split_once("\n\n").unwrap().1);
+        let text = without_line_numbers(text.split_once("\n\n").unwrap().1);
+        reports.push((format!("report-lane-{name}"), text));
 
         let again = Check::new(engine).replay(folder.path("findings")).run().unwrap().to_string();
         assert!(again.contains("WRONG: ") && again.contains("after deal"), "{again}");
     }
+    snapshots(reports);
 }
 
 #[test]

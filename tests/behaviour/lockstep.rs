@@ -1,5 +1,5 @@
 use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
-use twindeck::{Check, Engine, Game, Report};
+use twindeck::{Check, Engine, Game, Report, State};
 
 use crate::faults::hit_or_miss::Fault as HitFault;
 use crate::faults::ten_twenty_thirty::Fault;
@@ -13,22 +13,64 @@ fn finding<G: Game>(engine: impl Engine<G>) -> (Report, String) {
     (report, text.split_once("\n\n").expect("a finding").1.to_owned())
 }
 
-fn shrinks_to_a_dozen_cards<G: Game>(name: &str, engine: impl Engine<G>) {
+fn shrinks_to_a_dozen_cards<G: Game>(name: &str, engine: impl Engine<G>) -> (String, String) {
     let (report, text) = finding(engine);
     let [case] = report.failing_cases::<G>()[..] else {
         panic!("one fault is one finding:\n{report}")
     };
     assert!(case.cards().len() <= 12, "{report}");
-    snapshot(&format!("report-{name}"), &text);
+    (format!("report-{name}"), text)
 }
 
 #[test]
-fn common_faults_shrink_and_show_the_first_wrong_move() {
-    shrinks_to_a_dozen_cards("rule-order", Showing(Fault::RulesSwapped));
-    shrinks_to_a_dozen_cards("rule-order-outcomes-only", Fault::RulesSwapped);
-    shrinks_to_a_dozen_cards("draw-count", Showing(Fault::DrawOffByOne));
-    shrinks_to_a_dozen_cards("count-runs-on", Showing(HitFault::CountRunsWhileEmpty));
-    shrinks_to_a_dozen_cards("count-runs-on-outcomes-only", HitFault::CountRunsWhileEmpty);
+fn snapshot_common_faults_shrink_and_show_the_first_wrong_move() {
+    snapshots([
+        shrinks_to_a_dozen_cards("rule-order", Showing(Fault::RulesSwapped)),
+        shrinks_to_a_dozen_cards("rule-order-outcomes-only", Fault::RulesSwapped),
+        shrinks_to_a_dozen_cards("draw-count", Showing(Fault::DrawOffByOne)),
+        shrinks_to_a_dozen_cards("count-runs-on", Showing(HitFault::CountRunsWhileEmpty)),
+        shrinks_to_a_dozen_cards("count-runs-on-outcomes-only", HitFault::CountRunsWhileEmpty),
+    ]);
+}
+
+#[test]
+fn a_pile_has_the_same_number_in_moves_traces_and_reports() {
+    struct WrongOnTwoPiles;
+    impl Engine<TenTwentyThirty> for WrongOnTwoPiles {
+        fn play(&self, case: &ten_twenty_thirty::Case) -> ten_twenty_thirty::Outcome {
+            Fault::None.play(case)
+        }
+
+        fn play_showing(
+            &self,
+            case: &ten_twenty_thirty::Case,
+            show: &mut dyn FnMut(&ten_twenty_thirty::State),
+        ) -> ten_twenty_thirty::Outcome {
+            ten_twenty_thirty::Naive.play_showing(case, &mut |state| {
+                let wrong = ten_twenty_thirty::State::new(state.moment(), [1], state.piles(), 0);
+                show(if state.piles().len() == 2 { &wrong } else { state });
+            })
+        }
+    }
+    let (folder, sample) = (Folder::new(), case_file("10-20-30", "sample.in"));
+    folder.write("first.in", sample.lines().take(2).collect::<Vec<_>>().join("\n"));
+    let gone = |options: &str| -> Vec<String> {
+        let text = folder.run(&format!("trace 10-20-30 first.in {options}")).exits(0).out;
+        text.lines()
+            .filter_map(|line| Some(line.strip_suffix(" is gone")?.rsplit(' ').next()?.into()))
+            .collect()
+    };
+    let in_order = gone("");
+    assert!(in_order.len() == 7 && in_order == gone("--moves"));
+
+    let report =
+        Check::new(WrongOnTwoPiles).replay(folder.path("first.in")).run().unwrap().to_string();
+    let (_, last_table) = report.rsplit_once("\nafter deal").unwrap();
+    let piles =
+        last_table.lines().filter_map(|line| line.trim().strip_prefix("pile ")?.split(' ').next());
+    let mut last_two = in_order[5..].to_vec();
+    last_two.sort();
+    assert!(piles.eq(&last_two) && last_two != ["1", "2"], "{report}");
 }
 
 #[test]

@@ -34,6 +34,8 @@ mod released;
 mod reports;
 mod screening;
 mod shards;
+mod snapshot_summary;
+mod snapshots;
 mod solve;
 #[cfg(unix)]
 mod stress;

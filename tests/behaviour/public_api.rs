@@ -270,3 +270,12 @@ const _: fn() = || {
     is_a_strategy(fuzz::strategies::rare::<Total>());
     is_a_strategy(fuzz::strategies::any_case::<Total>());
 };
+
+#[test]
+fn a_game_of_ones_own_has_snapshot_text() {
+    let cases = twindeck::hard_suite::<Total>();
+    let games: String = twindeck::snapshot::games::<Total>(&Adder, &cases);
+    let moves: String = twindeck::snapshot::moves::<Total>(&Adder, &cases[0]);
+    assert!(games.contains(" | total: 4 cards | 10 / 4 | 4 moves "), "{games}");
+    assert!(moves.starts_with("card 1 | total: 4\n") && moves.ends_with("\n10\n"), "{moves}");
+}

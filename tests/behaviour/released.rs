@@ -45,7 +45,7 @@ fn findings_replay_and_still_show_their_faults() {
 }
 
 #[test]
-fn artifacts_replay_and_decode_to_the_same_cases() {
+fn snapshot_artifacts_replay_and_decode_to_the_same_cases() {
     fn decoded<G: twindeck::Game>(prefix: &str) -> String {
         let bytes = |target: &str| {
             fs::read(stored(&format!("artifacts/{prefix}_{target}/crash-1"))).unwrap()
@@ -136,7 +136,7 @@ fn an_archive_resumes_with_every_record() {
 /// Scripts rely on these, so a change here may only add.
 #[cfg(unix)]
 #[test]
-fn every_command_keeps_its_arguments_and_flags() {
+fn snapshot_every_command_keeps_its_arguments_and_flags() {
     let overview = run("--help").exits(0).out;
     let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
     let listed = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));

@@ -1,8 +1,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
-use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
-use twindeck::{Engine, Game, Simd, State};
+use twindeck::Simd;
 
 use crate::support::*;
 
@@ -19,67 +18,13 @@ fn every_engine_reproduces_every_answer_file() {
         ("hit-or-miss", "stall", "stall.ans"),
     ] {
         for name in ["sample", "known-faults", "odd-decks", "shuffled"] {
-            let outputs = engine_options().into_iter().map(|engine| {
-                let ran = feed(
-                    &format!("solve {game} {engine} --give-up {rule}"),
-                    case_file(game, &format!("{name}.in")),
-                );
-                (engine, ran.exits(0).out)
-            });
-            for (engine, output) in outputs {
-                if matches!(name, "sample" | "known-faults") {
-                    insta::allow_duplicates! { snapshot(&format!("answers-{game}-{name}-{rule}"), &output) }
-                }
-                assert_eq!(
-                    output,
-                    case_file(game, &format!("{name}.{answers}")),
-                    "{game} {name} {engine}"
-                );
+            for engine in engine_options() {
+                let input = case_file(game, &format!("{name}.in"));
+                let ran = feed(&format!("solve {game} {engine} --give-up {rule}"), input).exits(0);
+                let expected = case_file(game, &format!("{name}.{answers}"));
+                assert_same_lines(&ran.out, &expected, &format!("{game} {name} {engine}"));
             }
         }
-    }
-}
-
-/// A line for each move, so that a changed rule shows where play first changes.
-fn moves<G: Game>(
-    engine: &impl Engine<G>,
-    case: &twindeck::Case<G>,
-    keep: impl Fn(&G::State) -> bool,
-) -> String {
-    let mut states = states(engine, case);
-    states.sort_by_key(State::moment);
-    let line = |state: &G::State| {
-        let rows: Vec<_> = state
-            .rows()
-            .into_iter()
-            .map(|(label, cards)| format!("{label}: {cards}").trim_end().to_owned())
-            .collect();
-        format!("{} | {}\n", state.title(), rows.join(" | "))
-    };
-    states.iter().filter(|state| keep(state)).map(line).collect::<String>()
-        + &engine.play(case).to_string()
-}
-
-#[test]
-fn both_engines_play_the_samples_move_by_move() {
-    for (case, number) in cases::<TenTwentyThirty>("sample.in").iter().zip(1..) {
-        let deals = ten_twenty_thirty::Naive.play(case).deals();
-        let naive = moves(&ten_twenty_thirty::Naive, case, |_| true);
-        snapshot(&format!("moves-10-20-30-sample-{number}"), &naive);
-        assert_eq!(
-            moves(&ten_twenty_thirty::Fast::default(), case, |state| state.moment() <= deals),
-            naive
-        );
-    }
-    for (case, number) in cases::<HitOrMiss>("sample.in").iter().zip(1..) {
-        let naive = moves(&hit_or_miss::Naive, case, |state| {
-            state.hit().is_some() || number == 2 && !state.hand().is_empty()
-        });
-        snapshot(&format!("moves-hit-or-miss-sample-{number}"), &naive);
-        assert_eq!(
-            moves(&hit_or_miss::Fast::default(), case, |_| true),
-            moves(&hit_or_miss::Naive, case, |state| state.hit().is_some())
-        );
     }
 }
 

@@ -10,7 +10,7 @@ fn filtered(options: &str, filter: &str) -> String {
 }
 
 #[test]
-fn the_stall_rule_is_caught_named_and_replayed() {
+fn snapshot_the_stall_rule_is_caught_named_and_replayed() {
     if !has("c++") {
         return;
     }

@@ -1,4 +1,5 @@
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -32,11 +33,54 @@ pub fn cases<G: Judged>(name: &str) -> Vec<twindeck::Case<G>> {
 }
 
 pub fn snapshot(name: &str, text: &str) {
+    snapshots([(name.to_owned(), text.to_owned())]);
+}
+
+/// Holds each text to the snapshot of its name, and fails only when all have been compared.
+pub fn snapshots(named: impl IntoIterator<Item = (String, String)>) {
+    let test = std::thread::current().name().unwrap_or("snapshot").to_owned();
+    assert!(test.contains("snapshot"), "CI finds the tests that use snapshots by that word");
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(in_repo("snapshots"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    settings.bind(|| insta::assert_snapshot!(name, text));
+    let mut changed = Vec::new();
+    for (name, text) in named {
+        let compare = || settings.bind(|| insta::assert_snapshot!(name.as_str(), text));
+        if catch_unwind(AssertUnwindSafe(compare)).is_err() {
+            changed.push(name);
+        }
+    }
+    assert!(changed.is_empty(), "these snapshots differ: {}", changed.join(", "));
+}
+
+/// A C++ reference program, and the game and the rule that it plays.
+pub struct Reference {
+    pub name: &'static str,
+    pub game: &'static str,
+    pub rule: &'static str,
+}
+
+pub const REFERENCES: [Reference; 3] = [
+    Reference { name: "10-20-30", game: "10-20-30", rule: "exact" },
+    Reference { name: "hit-or-miss", game: "hit-or-miss", rule: "exact" },
+    Reference { name: "hit-or-miss-stall", game: "hit-or-miss", rule: "stall" },
+];
+
+impl Reference {
+    /// Builds the program in the folder, and gives its path.
+    pub fn build(&self, folder: &Folder) -> PathBuf {
+        let source = in_repo(&format!("reference/{}.cpp", self.name));
+        let mut build = Command::new("c++");
+        build.args(["-O2", "-Wall", "-Werror", &source, "-o"]).arg(folder.path(self.name));
+        assert!(build.status().unwrap().success());
+        folder.path(self.name)
+    }
+}
+
+/// What a program prints for an input.
+pub fn answers_of(program: &Path, input: &str) -> String {
+    Ran::from(assert_cmd::Command::new(program).write_stdin(input).output().unwrap()).exits(0).out
 }
 
 /// Whether a tool is there. A missing one skips a test aloud, and in CI fails it.
@@ -238,4 +282,14 @@ pub fn states<G: Game>(engine: &impl Engine<G>, case: &twindeck::Case<G>) -> Vec
 /// A check on one thread and on uniform decks, whose report does not change with the hard suite.
 pub fn plain_check<G: Game>(engine: impl Engine<G>, findings: &Path) -> twindeck::Check<G> {
     twindeck::Check::new(engine).uniform_only().cases(256).jobs(1).findings(findings)
+}
+
+/// Fails with the first line that differs, where `assert_eq!` would print both texts whole.
+#[track_caller]
+pub fn assert_same_lines(actual: &str, expected: &str, what: &str) {
+    let mut actual_lines = actual.split_inclusive('\n');
+    for (expected, number) in expected.split_inclusive('\n').zip(1..) {
+        assert_eq!(actual_lines.next(), Some(expected), "{what}, line {number}");
+    }
+    assert_eq!(actual_lines.next(), None, "{what}, after the last line");
 }

@@ -1,13 +1,13 @@
 use crate::support::*;
 
 #[test]
-fn a_draw_shows_its_triples_and_its_cycle() {
+fn snapshot_a_draw_shows_its_triples_and_its_cycle() {
     let ran = feed("trace 10-20-30 --case 3", case_file("10-20-30", "sample.in")).exits(0);
     snapshot("trace-10-20-30-draw", &ran.prints("the cycle starts here").prints("Draw: 73").out);
 }
 
 #[test]
-fn an_unwinnable_game_shows_the_stuck_hand() {
+fn snapshot_an_unwinnable_game_shows_the_stuck_hand() {
     let finding = "twindeck finding 1\ngame: hit-or-miss\ncase: players=2 ranks=4 give-up=exact cards=1 1 4 3 4 1 2\n";
     let traces = [
         feed("trace hit-or-miss", finding),
@@ -20,7 +20,7 @@ fn an_unwinnable_game_shows_the_stuck_hand() {
 }
 
 #[test]
-fn the_stall_rule_is_shown_giving_up_on_a_winnable_game() {
+fn snapshot_the_stall_rule_is_shown_giving_up_on_a_winnable_game() {
     let ran =
         feed("trace hit-or-miss --give-up stall", case_file("hit-or-miss", "known-faults.in"))
             .exits(0);

@@ -153,6 +153,11 @@ impl crate::model::State for State {
         ]
     }
 
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        bytes.extend([self.player, self.hit.unwrap_or(0), self.count, self.hand.len() as u8]);
+        bytes.extend(&self.hand);
+    }
+
     fn player(&self) -> usize {
         usize::from(self.player)
     }

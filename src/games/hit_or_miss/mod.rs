@@ -64,6 +64,10 @@ impl Game for HitOrMiss {
         (0..20).find_map(|_| backwards::build(&mut rng))
     }
 
+    fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
+        states.iter().map(|state| Vec::from_iter(trace::hit(case, state))).collect()
+    }
+
     fn search(seed: u64, games: usize) -> Option<Vec<Case>> {
         Some(beam::search(&mut fastrand::Rng::with_seed(seed), games))
     }

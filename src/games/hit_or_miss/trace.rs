@@ -5,6 +5,14 @@ use crate::model::case::spaced;
 use crate::model::{Engine, State as _};
 use crate::text::counted;
 
+/// A hit in one short line. A miss has none.
+pub(super) fn hit(case: &Case, state: &State) -> Option<String> {
+    let (card, round, player) = (state.hit?, state.round, state.player() + 1);
+    let fate = if player == case.players() { "discards it" } else { "passes it on" };
+    let left = counted(state.hand.len() as u64, "card");
+    Some(format!("round {round}: player {player} hits {card} and {fate}, with {left} left"))
+}
+
 pub(super) fn trace(case: &Case, outcome: &Outcome, states: &[State]) -> String {
     let mut lines = Vec::new();
     for state in states {

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use super::TenTwentyThirty;
+use super::moves::PileNumbers;
 use crate::model::case::{MAX_CARDS, copy_cards, spaced};
 
 /// 1 to 52 cards of values 1 to 10, and 1 to 7 piles.
@@ -110,13 +111,28 @@ impl crate::model::State for State {
     }
 
     fn rows(&self) -> Vec<(String, String)> {
+        self.rows_after(&[])
+    }
+
+    fn rows_after(&self, earlier: &[Self]) -> Vec<(String, String)> {
+        let mut numbers = PileNumbers::new(earlier.first().unwrap_or(self));
+        for (before, after) in earlier.iter().zip(earlier.iter().skip(1).chain([self])) {
+            numbers.follow(before, after);
+        }
         let mut rows = vec![("deck".to_owned(), spaced(self.deck()))];
-        rows.extend(
-            self.piles().zip(1..).map(|(pile, number)| (format!("pile {number}"), spaced(pile))),
-        );
+        for (index, pile) in self.piles().enumerate() {
+            rows.push((format!("pile {}", numbers.of(index)), spaced(pile)));
+        }
         if self.pile_count > 0 || self.next_pile > 0 {
-            rows.push(("next pile".to_owned(), (u32::from(self.next_pile) + 1).to_string()));
+            rows.push(("next pile".to_owned(), numbers.of(self.next_pile.into()).to_string()));
         }
         rows
+    }
+
+    fn spell(&self, bytes: &mut Vec<u8>) {
+        let ends = &self.ends[..=self.pile_count.into()];
+        bytes.extend([self.pile_count, self.next_pile]);
+        bytes.extend(ends);
+        bytes.extend(&self.cards[..ends[ends.len() - 1].into()]);
     }
 }

@@ -33,6 +33,8 @@ impl model::Position<TenTwentyThirty> for Position {
     }
 
     fn play_naively(&self, show: &mut dyn FnMut(&State)) -> Outcome {
+        // Reports number the piles from the first state, and the first deal may empty one.
+        show(&State::new(0, &self.deck, &self.piles, self.next_pile));
         naive::play_from(&self.deck, &self.piles, self.next_pile, show)
     }
 

@@ -7,6 +7,7 @@ mod fast;
 mod format;
 mod measures;
 mod mid_game;
+mod moves;
 mod naive;
 mod near_repeats;
 mod position;
@@ -66,6 +67,10 @@ impl Game for TenTwentyThirty {
 
     fn build_case(seed: u64) -> Option<Case> {
         backwards::build(&mut fastrand::Rng::with_seed(seed))
+    }
+
+    fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
+        moves::tell(case, states)
     }
 
     fn twins(case: &Case) -> Vec<Case> {
