@@ -9,6 +9,9 @@ use crate::generate::company::Company;
 use crate::isolate::{NoOutcome, Role, protect, record};
 use crate::model::{Case, Engine, Game, State};
 
+/// Enough to fill the byte lanes of the widest vector.
+const MOST_COPIES: usize = 64;
+
 impl<G: Game> Engines<G> {
     /// Checks the batch entry point on cases whose outcomes are known.
     pub fn check_batch(
@@ -100,11 +103,32 @@ impl<G: Game> Engines<G> {
                 return Err(self.wrong_count(role, outcomes.len(), cases.len()).into());
             }
             let actual = outcomes.map(|mut outcomes| outcomes.swap_remove(at));
-            if !is_right::<G>(&expected.outcome, &lockstep, &actual) {
-                return Err(self.wrong_lane(role, expected, cases, at, &lockstep, actual).into());
+            if is_right::<G>(&expected.outcome, &lockstep, &actual) {
+                continue;
             }
+            // Any game can bring the whole batch down, and the watched one may be blameless.
+            if matches!(actual, Err(NoOutcome::Panic { .. })) && lockstep.difference.is_none() {
+                let panics = |&at: &usize| self.panics_among_copies(role, engine, cases, at);
+                if !panics(&at)
+                    && let Some(other) = (0..cases.len()).find(panics)
+                {
+                    self.check_lane_of(cases, other)?;
+                }
+            }
+            return Err(self.wrong_lane(role, expected, cases, at, &lockstep, actual).into());
         }
         Ok(())
+    }
+
+    fn panics_among_copies(
+        &self,
+        role: Role,
+        engine: &dyn Engine<G>,
+        cases: &[Case<G>],
+        at: usize,
+    ) -> bool {
+        let copies = vec![cases[at]; cases.len().min(MOST_COPIES)];
+        self.play_batch(role, engine, &copies).is_err_and(|failure| failure.is_panic())
     }
 
     fn wrong_lane(

@@ -60,7 +60,8 @@ pub(super) fn shrink_batch<G: Game>(
             return None;
         }
         let failure = *engines.check_lane_of(&batch, at).err()?;
-        (failure.symptom == symptom).then_some(failure)
+        (failure.symptom == symptom && failure.place.lane().is_none_or(|lane| lane == at))
+            .then_some(failure)
     };
 
     let original = cases[at];

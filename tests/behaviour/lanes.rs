@@ -141,6 +141,9 @@ fn snapshot_a_batch_finding_marks_the_wrong_game_and_shows_its_move() {
         reports.push((format!("report-lane-{name}"), text));
 
         let again = Check::new(engine).replay(folder.path("findings")).run().unwrap().to_string();
+        let marked =
+            |text: &str| text.lines().find(|line| line.starts_with("WRONG:")).map(str::to_owned);
+        assert_eq!(marked(&again), marked(&report.to_string()), "{again}");
         assert!(again.contains("WRONG: ") && again.contains("after deal"), "{again}");
     }
     snapshots(reports);
