@@ -127,6 +127,6 @@ mod tests {
                 digest.update(format!("{cases:?}").as_bytes());
             }
         }
-        assert_eq!(digest.digest().to_string(), "DIGEST");
+        assert_eq!(digest.digest().to_string(), "4d04351c3cf81fc81860d401e52020d9b0255804");
     }
 }
