@@ -1,9 +1,19 @@
 // 10-20-30 (UVa 246). A card is the letter 'A' + value; a repeat is found in a set of states.
+#include <cstdlib>
 #include <iostream>
 #include <set>
 #include <string>
 #include <vector>
 using namespace std;
+
+// twindeck sets this when it wants the moves, on standard error.
+const bool tracing = getenv("TWINDECK_TRACE");
+
+string values(const string& cards) {
+    string text;
+    for (char card : cards) text += " " + to_string(card - 'A');
+    return text;
+}
 
 // Moves the first triple that sums to 10, 20 or 30 from the pile to the bottom of the deck.
 bool pick_up(string& pile, string& deck) {
@@ -41,6 +51,12 @@ string play(string deck) {
         if (piles[current].empty()) piles.erase(piles.begin() + current);
         else current++;
         if (current == piles.size()) current = 0;
+
+        if (tracing) {
+            string line = "@ " + to_string(deals + 1) + ":" + values(deck);
+            for (const string& pile : piles) line += " |" + values(pile);
+            cerr << line + "\n";
+        }
     }
 }
 

@@ -1,10 +1,20 @@
 // Hit or Miss (SOJ 1003) with the stall rule of some public solutions, which is WRONG: it gives up
 // on a player after 13 moves per card with no hit, though a card yet to come may free their hand.
+#include <cstdlib>
 #include <iostream>
 #include <queue>
 #include <string>
 #include <vector>
 using namespace std;
+
+// twindeck sets this when it wants the moves, on standard error.
+const bool tracing = getenv("TWINDECK_TRACE");
+
+string values(queue<int> cards) {
+    string text;
+    for (; !cards.empty(); cards.pop()) text += " " + to_string(cards.front());
+    return text;
+}
 
 string play(int players, const queue<int>& deck) {
     vector<queue<int>> hands(players + 1);  // the extra hand holds the discards
@@ -20,6 +30,7 @@ string play(int players, const queue<int>& deck) {
                 hands[p + 1].push(card);
                 last_cards[p] = card;
                 steps[p] = 0;
+                if (tracing) cerr << "@ " + to_string(p + 1) + ": " + to_string(card) + " |" + values(hands[p]) + "\n";
             } else {
                 hands[p].push(card);
             }

@@ -1,9 +1,19 @@
 // Hit or Miss (SOJ 1003) with the exact rule: a game is unwinnable when its whole state repeats.
+#include <cstdlib>
 #include <iostream>
 #include <set>
 #include <string>
 #include <vector>
 using namespace std;
+
+// twindeck sets this when it wants the moves, on standard error.
+const bool tracing = getenv("TWINDECK_TRACE");
+
+string values(const string& cards) {
+    string text;
+    for (char card : cards) text += " " + to_string(card - 'A');
+    return text;
+}
 
 // A card is the letter 'A' + value, and a hand is a string with its top card first.
 string play(int players, const string& deck) {
@@ -23,6 +33,7 @@ string play(int players, const string& deck) {
             if (card == 'A' + counts[p]) {
                 hands[p + 1] += card;
                 last_cards[p] = counts[p];
+                if (tracing) cerr << "@ " + to_string(p + 1) + ": " + to_string(counts[p]) + " |" + values(hands[p]) + "\n";
             } else {
                 hands[p] += card;
             }

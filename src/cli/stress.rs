@@ -2,10 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use clap::Args;
+use anyhow::{Context, Result, bail, ensure};
+use clap::{Args, ValueEnum};
 
 use super::Status;
 use super::input::Input;
@@ -16,7 +18,9 @@ use crate::generate::stream::Mix;
 use crate::isolate::{interrupt_on_signals, interrupted};
 use crate::judge::{self, Judged};
 use crate::model::{Block, Case, Rules, Source, Verdict};
-use crate::program::build::{BuildError, Program, Toolchain};
+use crate::program::build::{BuildError, Program, Recipe};
+use crate::program::compiler::Toolchain;
+use crate::program::sanitizer;
 use crate::program::stress::StressRun;
 use crate::program::trial::Runner;
 use crate::report::{FindingReport, Header, Report};
@@ -25,6 +29,8 @@ use crate::store::FindingStore;
 use crate::text::{shell_path, shell_word};
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
+/// The share of the time that a sanitized build gets, or of the cases past the hard suite.
+const SANITIZED_SHARE: f64 = 0.25;
 const USUAL_BATCH: u32 = 10_000;
 const USUAL_TIMEOUT: Duration = Duration::from_secs(3);
 const USUAL_MEBIBYTES: u64 = 1024;
@@ -37,7 +43,7 @@ The program runs with your rights: this is no sandbox.
 Examples:
   twindeck stress hit-or-miss mine.cpp
   twindeck stress 10-20-30 Solution.java --memory 256M --time 1m
-  twindeck stress 10-20-30 mine.cpp --compiler clang++ --flags '-O1 -fsanitize=address'
+  twindeck stress 10-20-30 mine.cpp --compiler clang++ --flags '-O1 -std=c++20'
   twindeck stress uva246 -- node mine.js")]
 pub(super) struct Stress {
     game: GameName,
@@ -58,7 +64,7 @@ pub(super) struct Stress {
     /// The most cases in one run of the program
     #[arg(long, value_name = "N", default_value_t = USUAL_BATCH, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     batch: u32,
-    /// The time allowed for one case; a batch gets more [default: 3s]
+    /// The CPU time allowed for one case; a batch gets more [default: 3s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
     /// The resident memory allowed, such as 256M [default: 1G]
@@ -73,6 +79,9 @@ pub(super) struct Stress {
     /// Its flags, in place of the usual ones
     #[arg(long, allow_hyphen_values = true)]
     flags: Option<String>,
+    /// Whether to build C and C++ a second time, to find undefined behaviour
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    sanitize: Sanitize,
     #[command(flatten)]
     rule: RuleOption,
     #[command(flatten)]
@@ -82,6 +91,15 @@ pub(super) struct Stress {
     out: PathBuf,
     #[command(flatten)]
     views: Views,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Sanitize {
+    /// Where the compiler can
+    Auto,
+    /// Or else stop with an error
+    On,
+    Off,
 }
 
 impl Stress {
@@ -113,6 +131,11 @@ impl Stress {
         }
         if rules == Rules::Only(GiveUp::Stall as u8) {
             words.push("--give-up stall".to_owned());
+        }
+        match self.sanitize {
+            Sanitize::Auto => {}
+            Sanitize::On => words.push("--sanitize on".to_owned()),
+            Sanitize::Off => words.push("--sanitize off".to_owned()),
         }
         if let Some(compiler) = &self.compiler {
             words.push(format!("--compiler {}", shell_path(compiler.as_ref())));
@@ -178,7 +201,7 @@ fn stress<G: Judged>(options: &Stress) -> Result<Report> {
             return Ok(report);
         }
         Err(BuildError::SetUp(error)) => return Err(error),
-        Err(BuildError::Compile(words)) => {
+        Err(BuildError::Compile(words) | BuildError::Endless(words)) => {
             let mut report = plan.open_report();
             let summary = format!("{} does not compile", plan.header.subject);
             report.add_finding(FindingReport::new(Verdict::CE, summary, words));
@@ -192,7 +215,8 @@ fn stress<G: Judged>(options: &Stress) -> Result<Report> {
     let timeout = options.timeout.unwrap_or(USUAL_TIMEOUT);
     let memory = options.memory.unwrap_or(USUAL_MEBIBYTES);
     let run = StressRun {
-        runner: Runner::new(&program, timeout, memory, options.byte_for_byte)?,
+        runner: &Runner::new(&program, timeout, memory, options.byte_for_byte)?,
+        plain: None,
         rules,
         most_in_a_batch: options.batch as usize,
         given,
@@ -202,9 +226,72 @@ fn stress<G: Judged>(options: &Stress) -> Result<Report> {
         progress: &|progress| line.show(progress),
         notify: &|news| line.say(news),
     };
-    let mut report = run.run(&plan);
+    let mut report = match &program.recipe {
+        Some(recipe) if options.sanitize != Sanitize::Off => {
+            run_both_builds(&run, plan, recipe, options.sanitize)
+        }
+        None if options.sanitize == Sanitize::On => bail!("--sanitize on needs a C or C++ source"),
+        _ => run.run(&plan),
+    };
+    report.notes.extend(program.notes.iter().cloned());
     report.skipped += skipped;
     Ok(report)
+}
+
+/// The plain build goes first, while the other is compiled, so undefined behaviour hides no WA.
+fn run_both_builds<G: Judged>(
+    run: &StressRun,
+    mut plan: Plan<G>,
+    recipe: &Recipe,
+    sanitize: Sanitize,
+) -> Report {
+    let started = Instant::now();
+    let budget = plan.budget;
+    plan.budget = budget.with_time_times(1.0 - SANITIZED_SHARE);
+    let is_needless = AtomicBool::new(false);
+    let (mut report, built) = thread::scope(|scope| {
+        let building = scope.spawn(|| sanitizer::build(recipe, &is_needless));
+        let report = run.run(&plan);
+        let has_failed = report.findings().iter().any(|finding| finding.verdict > Verdict::PE);
+        is_needless.store(has_failed || report.idle || !report.gaps().is_empty(), SeqCst);
+        (report, building.join().unwrap_or_else(|_| Err("the build panicked".to_owned())))
+    });
+    if is_needless.load(SeqCst) || interrupted() {
+        return report;
+    }
+    plan.budget = budget.with_time_times(SANITIZED_SHARE);
+    if let Some(cases) = budget.cases.filter(|_| run.given.is_none()) {
+        plan.keep_share_past_the_suite(cases, SANITIZED_SHARE);
+    }
+    let sanitized = built.and_then(|program| {
+        let runner = run.runner.for_sanitized(&program).map_err(|error| error.to_string())?;
+        Ok(StressRun { runner: &runner, plain: Some(run.runner), ..run.clone() }.run(&plan))
+    });
+    match sanitized {
+        Ok(sanitized) => {
+            report.sanitized = sanitized.cases;
+            for finding in sanitized.findings() {
+                report.add_finding(finding.clone());
+            }
+            for gap in sanitized.gaps() {
+                let stop = format!("the search for undefined behaviour stopped: {gap}");
+                if sanitize == Sanitize::On {
+                    report.add_gap(stop);
+                } else {
+                    report.notes.push(stop);
+                }
+            }
+        }
+        Err(cause) if sanitize == Sanitize::On => {
+            report.add_gap(format!("no sanitized build: {cause}"))
+        }
+        Err(cause) => report.notes.push(format!(
+            "undefined behaviour was not looked for, with no sanitized build: {cause}"
+        )),
+    }
+    report.complete &= !interrupted();
+    report.seconds = started.elapsed().as_secs_f64();
+    report
 }
 
 /// The sample, saved findings, and then the hard suite and fresh decks.
@@ -250,7 +337,10 @@ fn given_cases<G: Judged>(options: &Stress, header: Header, path: &Path) -> Resu
     // Cases may fail only together, so an input is cut up only when something asks for that.
     if cases.len() <= options.batch as usize && shard.count == 1 && budget.time.is_none() {
         let given = Some(cases.len() as u64);
-        let plan = Plan::replaying(header, vec![Block::new(Source::Input, cases)]);
+        let plan = Plan::replaying(
+            header,
+            vec![Block { file: Some(path.to_owned()), ..Block::new(Source::Input, cases) }],
+        );
         return Ok(Cases { plan, rules, given, skipped });
     }
     let own_blocks = cases.chunks(Block::<G>::SIZE).skip(shard.pick(0) as usize);

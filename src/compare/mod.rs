@@ -11,6 +11,8 @@ mod shrink;
 mod shrink_batch;
 mod side_by_side;
 mod steps;
+#[cfg(all(feature = "cli", unix))]
+mod written;
 
 pub(crate) use engines::{Engines, Expected};
 pub(crate) use failure::{Failure, Place, Symptom};
@@ -18,3 +20,5 @@ pub(crate) use lockstep::StateCount;
 pub(crate) use position::check_position;
 pub(crate) use shrink::{fewest, shrink};
 pub(crate) use steps::Stepper;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use written::first_wrong_move;

@@ -65,7 +65,7 @@ impl Referee {
         Failure::new(symptom, *role, summary)
     }
 
-    fn wrong_state<S: State>(
+    pub fn wrong_state<S: State>(
         &self,
         lockstep: &Lockstep<S>,
         Difference { at, shown }: &Difference<S>,

@@ -49,6 +49,10 @@ pub trait Judged: Game + Sealed {
     #[doc(hidden)]
     const SAMPLE: &'static str;
 
+    /// Whether the statement lets line breaks fall anywhere, or puts each case on a line.
+    #[doc(hidden)]
+    const CASES_MAY_WRAP: bool;
+
     /// A game in the middle of play.
     #[doc(hidden)]
     type Position: Position<Self>;
@@ -60,6 +64,11 @@ pub trait Judged: Game + Sealed {
     /// Lays a game out for a person, from all that the oracle showed.
     #[doc(hidden)]
     fn trace(case: &Case<Self>, outcome: &Self::Outcome, states: &[Self::State]) -> String;
+
+    /// The states that a program's trace lines stand for, one at most for each of the oracle's. A
+    /// line is a number and lists of cards. What it does not tell is taken from the oracle's state.
+    #[doc(hidden)]
+    fn states_written(lines: &[(u64, Vec<Vec<u8>>)], oracle: &[Self::State]) -> Vec<Self::State>;
 
     /// How many of the scout's states belong to the game, if it plays on past the end.
     #[doc(hidden)]

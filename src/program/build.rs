@@ -1,21 +1,24 @@
 //! Turns a source file into a command, in a temporary folder.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
-use std::path::{self, Path};
-use std::process::{Command, Stdio};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
-use crate::text::printable_lines;
+use super::compiler::{Toolchain, compile};
+use super::{family, java};
 
-/// The first errors are the ones that matter, and a template error can run to megabytes.
-const COMPILER_LINES_SHOWN: usize = 60;
 const PYTHON_SYNTAX_CHECK: &str = "\
 import sys, traceback
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except Exception: traceback.print_exc(0); sys.exit(1)";
+/// The standards that old solutions were written for, newest first. UVa's compiler is GCC 5.3.
+const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
+/// Old libraries brought these in with any header of their own.
+const C_HEADERS: [&str; 7] =
+    ["cassert", "cctype", "climits", "cstdio", "cstdlib", "cstring", "stdint.h"];
 
 pub(crate) struct Program {
     pub command: Vec<OsString>,
@@ -23,17 +26,25 @@ pub(crate) struct Program {
     pub folder: Option<TempDir>,
     /// The same for the same program on another machine.
     pub identity: String,
+    /// How a C or C++ source was built, so that it can be built again with sanitizers.
+    pub recipe: Option<Recipe>,
+    /// What the user should know of the build.
+    pub notes: Vec<String>,
 }
 
-/// What the user chose in place of the usual compiler and flags.
-pub(crate) struct Toolchain {
-    pub compiler: Option<OsString>,
-    pub flags: Option<Vec<String>>,
+pub(crate) struct Recipe {
+    /// The compiler and its flags.
+    start: Vec<OsString>,
+    source: PathBuf,
+    /// These must follow the source.
+    libraries: &'static [&'static str],
 }
 
 pub(crate) enum BuildError {
     /// The compiler's own words.
     Compile(String),
+    /// The compiler had to be stopped.
+    Endless(String),
     SetUp(anyhow::Error),
 }
 
@@ -45,150 +56,106 @@ impl<E: Into<anyhow::Error>> From<E> for BuildError {
 
 impl Program {
     pub fn command(command: Vec<OsString>) -> Self {
-        Self { identity: format!("{command:?}"), command, folder: None }
+        let identity = format!("{command:?}");
+        Self { command, folder: None, identity, recipe: None, notes: Vec::new() }
+    }
+
+    /// A program that is yet to be compiled to its `command`, in a folder of its own.
+    pub(super) fn unbuilt() -> Result<Self, BuildError> {
+        let folder = tempfile::Builder::new().prefix("twindeck-").tempdir()?;
+        let binary = path::absolute(folder.path().join("solution"))?;
+        Ok(Self { folder: Some(folder), ..Self::command(vec![binary.into()]) })
     }
 
     pub fn build(source: &Path, toolchain: &Toolchain) -> Result<Self, BuildError> {
+        family::prepare()?;
         let text = fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
         // An absolute path cannot be mistaken for a flag.
-        let (source, folder) =
-            (path::absolute(source)?, tempfile::Builder::new().prefix("twindeck-").tempdir()?);
-        let binary = path::absolute(folder.path().join("solution"))?;
-        let native = |compiler: &str, flags: &[&str], last: &[&str]| {
-            let mut words = toolchain.words(compiler, flags)?;
-            words.extend(
-                [source.as_os_str(), "-o".as_ref(), binary.as_os_str()].map(OsStr::to_owned),
-            );
-            words.extend(last.iter().map(OsString::from));
-            compile(&words).map(|()| vec![binary.clone().into_os_string()])
-        };
-        let extension = source.extension().unwrap_or_default().to_string_lossy();
-        let command = match (&*extension, &*extension.to_lowercase()) {
-            ("c", _) => native("cc", &["-O2", "-DONLINE_JUDGE"], &["-lm"])?,
-            (_, "c" | "cpp" | "cc" | "cxx" | "c++") => {
-                native("c++", &["-O2", "-DONLINE_JUDGE"], &[])?
+        let source = path::absolute(source)?;
+        let mut program = Self::unbuilt()?;
+        program.identity = sha1_smol::Sha1::from(&text).digest().to_string();
+        let extension = source.extension().unwrap_or_default().to_string_lossy().into_owned();
+        match (extension.as_str(), extension.to_lowercase().as_str()) {
+            ("c", _) => {
+                let recipe = Recipe::for_judge(toolchain, "cc", source, &["-lm"])?;
+                compile(recipe.words(&[], &program))?;
+                program.recipe = Some(recipe);
             }
-            (_, "rs") => native("rustc", &["-O", "--edition=2021"], &["--crate-name=solution"])?,
-            (_, "java") => build_java(&source, &text, folder.path(), toolchain)?,
+            (_, "c" | "cpp" | "cc" | "cxx" | "c++") => program.build_cpp(source, toolchain)?,
+            (_, "rs") => {
+                let flags = toolchain.flags(&["-O", "--edition=2021"]);
+                let start = [vec![toolchain.compiler("rustc")?], flags].concat();
+                let recipe = Recipe { start, source, libraries: &["--crate-name=solution"] };
+                compile(recipe.words(&[], &program))?;
+            }
+            (_, "java") => {
+                let folder = Path::new(&program.command[0]).with_file_name("");
+                program.command = java::build(&source, &text, &folder, toolchain)?;
+            }
             (_, "py") => {
-                let python = [toolchain.words("python3", &[])?, vec!["-B".into()]].concat();
-                compile(
-                    &[
-                        &python[..],
-                        &["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into()],
-                    ]
-                    .concat(),
-                )?;
-                [python, vec![source.into()]].concat()
+                let python =
+                    [vec![toolchain.compiler("python3")?], toolchain.flags(&[]), vec!["-B".into()]]
+                        .concat();
+                let check = vec!["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into()];
+                compile([python.clone(), check].concat())?;
+                program.command = [python, vec![source.into()]].concat();
             }
             _ => Err(anyhow!(
                 "cannot tell the language of {}: .c, .cpp, .rs, .java and .py are known; run anything else with `-- COMMAND`",
                 source.display()
             ))?,
-        };
-        Ok(Self {
-            command,
-            folder: Some(folder),
-            identity: sha1_smol::Sha1::from(text).digest().to_string(),
-        })
-    }
-}
-
-impl Toolchain {
-    fn words(&self, compiler: &str, flags: &[&str]) -> Result<Vec<OsString>, BuildError> {
-        let compiler = match &self.compiler {
-            // An interpreter is later started from another folder.
-            Some(path) if Path::new(path).components().count() > 1 => path::absolute(path)?.into(),
-            chosen => chosen.clone().unwrap_or_else(|| compiler.into()),
-        };
-        let usual = || flags.iter().map(|&flag| flag.to_owned()).collect();
-        Ok(std::iter::once(compiler)
-            .chain(self.flags.clone().unwrap_or_else(usual).into_iter().map(Into::into))
-            .collect())
-    }
-}
-
-fn compile(words: &[OsString]) -> Result<(), BuildError> {
-    let output = Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).output();
-    let output = output.with_context(|| {
-        format!(
-            "cannot run the compiler {} (install it, or name one with --compiler)",
-            words[0].display()
-        )
-    })?;
-    if output.status.success() {
-        return Ok(());
-    }
-    let said = printable_lines(&[output.stderr, output.stdout].concat());
-    let lines: Vec<&str> = said.lines().collect();
-    let first_error =
-        lines.iter().position(|line| line.contains("error:") || line.starts_with("error"));
-    let start = first_error.unwrap_or(0).saturating_sub(COMPILER_LINES_SHOWN / 4);
-    let end = lines.len().min(start + COMPILER_LINES_SHOWN);
-    let (before, after) =
-        (if start > 0 { "...\n" } else { "" }, if end < lines.len() { "\n..." } else { "" });
-    Err(BuildError::Compile(format!("{before}{}{after}", lines[start..end].join("\n"))))
-}
-
-/// Java wants a public class in a file of the same name, so the source is copied.
-fn build_java(
-    source: &Path,
-    text: &[u8],
-    folder: &Path,
-    toolchain: &Toolchain,
-) -> Result<Vec<OsString>, BuildError> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let encoding = if str::from_utf8(text).is_ok() { "UTF-8" } else { "ISO-8859-1" };
-    let (javac, classes) =
-        (toolchain.words("javac", &[])?, path::absolute(folder.join("classes"))?);
-    let compile_as = |name: &str| {
-        let copy = folder.join(name);
-        fs::write(&copy, text)?;
-        let options = [
-            "-encoding".into(),
-            encoding.into(),
-            "-d".into(),
-            classes.clone().into(),
-            copy.clone().into(),
-        ];
-        compile(&[&javac[..], &options].concat()).map_err(|error| match error {
-            BuildError::Compile(said) => BuildError::Compile(
-                said.replace(&*copy.to_string_lossy(), &source.to_string_lossy()),
-            ),
-            error => error,
-        })
-    };
-    let mut built = compile_as("Main.java");
-    // If the public class has another name, the compiler's complaint ends with the file it wants.
-    if let Err(BuildError::Compile(said)) = &built {
-        let mut last_words = said.lines().filter_map(|line| line.rsplit(' ').next());
-        if let Some(name) = last_words.find(|word| word.ends_with(".java") && !word.contains('/')) {
-            built = compile_as(name);
         }
+        Ok(program)
     }
-    built?;
 
-    let mut mains = main_classes(&classes, "").unwrap_or_default();
-    mains.sort_by_key(|class| (class.rsplit('.').next() != Some("Main"), class.clone()));
-    let main =
-        mains.first().with_context(|| format!("{} has no `main` method", source.display()))?;
-    // The runtime beside a chosen compiler is the one that can load its classes.
-    let java = Path::new(&javac[0]).with_file_name("java");
-    Ok(vec![java.into(), "-DONLINE_JUDGE=true".into(), "-cp".into(), classes.into(), main.into()])
+    /// Unless the user gave flags, a source that today's standard refuses is tried under older ones.
+    fn build_cpp(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let mut recipe = Recipe::for_judge(toolchain, "c++", source, &[])?;
+        match compile(recipe.words(&[], self)) {
+            Err(BuildError::Compile(words)) if toolchain.flags.is_none() => {
+                let as_old =
+                    |standard: &&str| compile(recipe.words(&old_flags(standard), self)).is_ok();
+                let standard =
+                    OLD_STANDARDS.into_iter().find(as_old).ok_or(BuildError::Compile(words))?;
+                recipe.start.extend(old_flags(standard).into_iter().map(Into::into));
+                self.notes.push(format!(
+                    "the source compiles only as old code, with -std={standard} and the C headers included"
+                ));
+            }
+            result => result?,
+        }
+        self.recipe = Some(recipe);
+        Ok(())
+    }
 }
 
-/// The full names of the classes under `folder` that mention a method `main`.
-fn main_classes(folder: &Path, package: &str) -> std::io::Result<Vec<String>> {
-    const MAIN_CONSTANT: &[u8] = b"\x01\x00\x04main";
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        let name = format!("{package}{}", path.file_stem().unwrap_or_default().display());
-        if path.is_dir() {
-            names.extend(main_classes(&path, &format!("{name}."))?);
-        } else if memchr::memmem::find(&fs::read(&path)?, MAIN_CONSTANT).is_some() {
-            names.push(name);
-        }
+fn old_flags(standard: &str) -> Vec<String> {
+    let mut flags = vec![format!("-std={standard}")];
+    for header in C_HEADERS {
+        flags.extend(["-include".to_owned(), header.to_owned()]);
     }
-    Ok(names)
+    flags
+}
+
+impl Recipe {
+    /// `ONLINE_JUDGE` is defined before the flags, so that only a `-U` among them takes it away.
+    fn for_judge(
+        toolchain: &Toolchain,
+        compiler: &str,
+        source: PathBuf,
+        libraries: &'static [&'static str],
+    ) -> Result<Self, BuildError> {
+        let mut start = vec![toolchain.compiler(compiler)?, "-DONLINE_JUDGE".into()];
+        start.extend(toolchain.flags(&["-O2"]));
+        Ok(Self { start, source, libraries })
+    }
+
+    /// The command that builds `program`, with some `more` flags.
+    pub(super) fn words(&self, more: &[String], program: &Program) -> Vec<OsString> {
+        let mut words = self.start.clone();
+        words.extend(more.iter().map(Into::into));
+        words.extend([self.source.clone().into(), "-o".into(), program.command[0].clone()]);
+        words.extend(self.libraries.iter().map(Into::into));
+        words
+    }
 }

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::process::JAVA_OPTIONS;
 use super::reduce::Reduction;
-use super::trial::Trial;
+use super::trial::{Runner, Trial};
+use super::{java, moves, sanitizer};
 use crate::compare::Stepper;
 use crate::generate::climb::Probe;
 use crate::isolate::play_out;
@@ -41,13 +41,17 @@ pub(super) fn confirm<G: Judged>(trial: &Trial<G>) -> Result<Option<String>, Str
 pub(super) fn explain<G: Judged>(
     Reduction { trial, flaky, .. }: &Reduction<G>,
     shuffles: &Shuffles<G>,
-    byte_for_byte: bool,
+    runner: &Runner,
 ) -> (FindingReport, String) {
-    let input = judge::input(&trial.cases);
+    let byte_for_byte = runner.byte_for_byte;
+    let input = trial.layout.input(&trial.cases);
     let mut detail = block("input:", input.trim_ascii_end().split(|&byte| byte == b'\n'));
     let difference = trial.difference(byte_for_byte);
     let at = difference.map_or(usize::MAX, |(line, ..)| line).min(trial.cases.len() - 1);
-    if let Some((line, expected, actual)) = difference {
+    // A sanitizer ends the program without writing out its answers so far.
+    if let Some((line, expected, actual)) =
+        difference.filter(|_| !runner.is_sanitized || trial.verdict == Verdict::WA)
+    {
         let [expected, actual] =
             [expected, actual].map(|line| line.map_or("(no line)".to_owned(), shortened));
         let actual = if actual.is_empty() { "(an empty line)".to_owned() } else { actual };
@@ -59,8 +63,12 @@ pub(super) fn explain<G: Judged>(
             " ".repeat(same)
         );
     }
-    if trial.verdict > Verdict::WA {
-        let is_ours = |line: &[u8]| memchr::memmem::find(line, JAVA_OPTIONS.as_bytes()).is_some();
+    let diagnosis = sanitizer::diagnose(&trial.run.stderr).filter(|_| trial.verdict == Verdict::RE);
+    if let Some(diagnosis) = &diagnosis {
+        detail += &format!("report:   {}\n", shortened(diagnosis.words.as_bytes()));
+    } else if trial.verdict > Verdict::WA {
+        let is_ours =
+            |line: &[u8]| memchr::memmem::find(line, java::OPTIONS_VARIABLE.as_bytes()).is_some();
         let lines: Vec<_> = trial
             .run
             .stderr
@@ -73,6 +81,16 @@ pub(super) fn explain<G: Judged>(
     let case = trial.cases[at];
     if let Some(measures) = Probe::new().measure(&case) {
         detail += &shuffles.describe(measures);
+    }
+
+    if trial.verdict == Verdict::WA {
+        detail += &match silence(trial) {
+            Some(cause) => format!("note:     {cause}\n"),
+            None => moves::describe(runner, &case),
+        };
+    }
+    if input != judge::input(&trial.cases) && trial.verdict != Verdict::TLE && !flaky {
+        detail += "note:     with each case on one line it does not fail so, but the judge's line breaks may fall anywhere\n";
     }
 
     let mut trace_option = if at > 0 { format!(" --case {}", at + 1) } else { String::new() };
@@ -99,6 +117,22 @@ pub(super) fn explain<G: Judged>(
         report.stepper = Stepper::alone("right play".to_owned(), &states);
     }
     (report, trace_option)
+}
+
+/// The likely cause, if the program took no part in the run.
+fn silence<G: Judged>(trial: &Trial<G>) -> Option<&'static str> {
+    match (trial.run.stdout.is_empty(), trial.run.has_read_input) {
+        (true, false) => Some(
+            "it never read its input, and printed nothing: does it open a file, as with `freopen`?",
+        ),
+        (false, false) => {
+            Some("it never read its input: does it open a file, or hold its decks in the source?")
+        }
+        (true, true) => Some(
+            "it printed nothing: does it write to a file, or end before its output is flushed?",
+        ),
+        (false, true) => None,
+    }
 }
 
 /// The case under another rule, by which the program's wrong answer would be right.

@@ -1,13 +1,15 @@
 //! Keeps track of every process that a program starts, so that none outlives its run.
 //!
 //! Each run has a process group of its own. On Linux this process also adopts orphans, which
-//! catches those that leave the group, and `/proc` gives their memory.
+//! catches those that leave the group, and `/proc` gives their memory and time.
 
 use std::fs;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
@@ -16,7 +18,7 @@ use crate::isolate::lock;
 /// The process groups of the programs that are running, and of children that are not ours to end.
 static SPARED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-/// Call once, before the first run.
+/// Call before the first run.
 pub(super) fn prepare() -> io::Result<()> {
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
@@ -39,14 +41,29 @@ pub(super) struct Family {
     ended: bool,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub peak_bytes: u64,
+    pub cpu: Duration,
+    /// Whether any thread is running or waiting for a core.
+    pub is_runnable: bool,
+}
+
 impl Family {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        #[cfg(target_os = "linux")]
+    /// As on the judges, the stack may grow to `stack_bytes`, if the system allows.
+    pub fn spawn(command: &mut Command, stack_bytes: u64) -> io::Result<Self> {
+        let mut stack = process::getrlimit(Resource::Stack);
+        stack.current = Some(stack_bytes.min(stack.maximum.unwrap_or(u64::MAX)));
         #[allow(unsafe_code)]
-        // SAFETY: the hook makes one system call and allocates nothing. It ends the program even
-        // if we are killed outright.
+        // SAFETY: the hook makes only system calls and allocates nothing.
         unsafe {
-            command.pre_exec(|| Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?));
+            command.pre_exec(move || {
+                // This ends the program even if we are killed outright.
+                #[cfg(target_os = "linux")]
+                process::set_parent_process_death_signal(Some(Signal::KILL))?;
+                let _ = process::setrlimit(Resource::Stack, stack);
+                Ok(())
+            });
         }
         let mut spared = lock(&SPARED);
         let child = command.process_group(0).spawn()?;
@@ -65,20 +82,30 @@ impl Family {
         .is_some())
     }
 
-    /// The leader's peak resident memory, or all members' present memory if that is more.
-    pub fn memory_bytes(&self) -> u64 {
-        let mut members = children(process::getpid());
-        members.retain(|&child| child == self.leader || group_of(child) == Some(self.leader));
-        let mut total = 0;
-        while let Some(member) = members.pop() {
-            total += status_bytes(member, "VmRSS:");
-            members.extend(children(member));
+    /// What the members are using now. Memory is worked out exactly only from `memory_limit` up.
+    pub fn usage(&self, memory_limit: u64) -> Usage {
+        let mut unvisited = children(process::getpid());
+        unvisited.retain(|&child| child == self.leader || group_of(child) == Some(self.leader));
+        let mut members = Vec::new();
+        while let Some(member) = unvisited.pop() {
+            unvisited.extend(children(member));
+            members.push(member);
         }
-        total.max(status_bytes(self.leader, "VmHWM:"))
+        let total = |file, field| members.iter().map(|&pid| proc_bytes(pid, file, field)).sum();
+        let mut bytes: u64 = total("status", "VmRSS:");
+        if bytes >= memory_limit && members.len() > 1 {
+            // This shares out the pages that a fork leaves in common, but is slow to read.
+            bytes = total("smaps_rollup", "Pss:");
+        }
+        Usage {
+            peak_bytes: bytes.max(proc_bytes(self.leader, "status", "VmHWM:")),
+            cpu: members.iter().map(|&pid| cpu_time(pid)).sum(),
+            is_runnable: members.iter().any(|&pid| is_runnable(pid)),
+        }
     }
 
-    /// Kills whatever is left, and gives the leader's status and peak memory.
-    pub fn end(&mut self) -> io::Result<(ExitStatus, u64)> {
+    /// Kills whatever is left, and gives the leader's status and usage.
+    pub fn end(&mut self) -> io::Result<(ExitStatus, Usage)> {
         self.ended = true;
         let _ = process::kill_process_group(self.leader, Signal::KILL);
         let _ = self.child.kill();
@@ -114,7 +141,7 @@ impl Drop for Family {
 /// Like `Child::wait`, with the peak memory that a quick program shows to no poll. That figure
 /// starts from ours at the fork, so one no higher than our own peak tells nothing and is given as 0.
 #[allow(unsafe_code)]
-fn reap(child: Pid) -> io::Result<(ExitStatus, u64)> {
+fn reap(child: Pid) -> io::Result<(ExitStatus, Usage)> {
     let mut status = 0;
     // SAFETY: all zeros is a valid `rusage`, and `wait4` writes only through these two pointers.
     let (reaped, usage) = unsafe {
@@ -124,29 +151,56 @@ fn reap(child: Pid) -> io::Result<(ExitStatus, u64)> {
     if reaped < 0 {
         return Err(io::Error::last_os_error());
     }
-    let (peak, ours) = ((usage.ru_maxrss as u64) << 10, status_bytes(process::getpid(), "VmHWM:"));
-    Ok((ExitStatus::from_raw(status), if ours > 0 && peak > ours { peak } else { 0 }))
+    let (peak, ours) =
+        ((usage.ru_maxrss as u64) << 10, proc_bytes(process::getpid(), "status", "VmHWM:"));
+    let peak_bytes = if ours > 0 && peak > ours { peak } else { 0 };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((ExitStatus::from_raw(status), Usage { peak_bytes, cpu, is_runnable: false }))
 }
 
 fn group_of(pid: Pid) -> Option<Pid> {
     process::getpgid(Some(pid)).ok()
 }
 
+/// The text of one file for each of a process's threads.
+fn of_each_thread(pid: Pid, file: &str) -> impl Iterator<Item = String> {
+    let threads = fs::read_dir(format!("/proc/{}/task", pid.as_raw_nonzero()));
+    threads.into_iter().flatten().flatten().map(move |thread| read(thread.path().join(file)))
+}
+
+/// Empty if the process has gone, or the system has no such file.
+fn read(path: impl AsRef<Path>) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned()
+}
+
 fn children(parent: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let lists: String = threads
-        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
+    let lists: String = of_each_thread(parent, "children").collect();
     lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
 
-fn status_bytes(pid: Pid, field: &str) -> u64 {
-    let status = fs::read(format!("/proc/{}/status", pid.as_raw_nonzero())).unwrap_or_default();
-    let status = String::from_utf8_lossy(&status);
-    let kibibytes = status
+/// The fields of a `stat` file from the state on. The name before them may hold anything.
+fn stat_fields(stat: &str) -> impl Iterator<Item = &str> {
+    stat.rsplit(')').next().unwrap_or_default().split_whitespace()
+}
+
+fn is_runnable(pid: Pid) -> bool {
+    of_each_thread(pid, "stat").any(|stat| stat_fields(&stat).next() == Some("R"))
+}
+
+/// The process's own, and that of the children which it has waited for.
+fn cpu_time(pid: Pid) -> Duration {
+    /// The four times start this far after the state, in Linux's hundredths of a second.
+    const FIRST_TIME: usize = 11;
+    let stat = read(format!("/proc/{}/stat", pid.as_raw_nonzero()));
+    let times =
+        stat_fields(&stat).skip(FIRST_TIME).take(4).filter_map(|time| time.parse::<u64>().ok());
+    Duration::from_millis(10 * times.sum::<u64>())
+}
+
+fn proc_bytes(pid: Pid, file: &str, field: &str) -> u64 {
+    let text = read(format!("/proc/{}/{file}", pid.as_raw_nonzero()));
+    let kibibytes = text
         .lines()
         .find_map(|line| line.strip_prefix(field)?.split_whitespace().next()?.parse().ok());
     kibibytes.unwrap_or(0u64) << 10

@@ -1,12 +1,17 @@
 //! Somebody else's program: building it, running it, and judging its output.
 
 pub(crate) mod build;
+pub(crate) mod compiler;
 mod explain;
 mod family;
+mod java;
+mod layout;
+mod moves;
 mod output;
 mod pace;
 mod process;
 mod queue;
 mod reduce;
+pub(crate) mod sanitizer;
 pub(crate) mod stress;
 pub(crate) mod trial;

@@ -11,20 +11,22 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::build::Program;
-use super::family::Family;
+use super::family::{Family, Usage};
 use crate::isolate::interrupted;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
-const STDERR_KEPT_BYTES: usize = 8 << 10;
+/// A program that only sleeps is stopped after this many times its limit.
+const SLEEP_DISCOUNT: u32 = 3;
 /// Standard error is for debugging and is mostly thrown away, so it may be much longer.
 const STDERR_LIMIT_BYTES: usize = 256 << 20;
-/// The JVM repeats this variable on standard error.
-pub(super) const JAVA_OPTIONS: &str = "JDK_JAVA_OPTIONS";
 
 pub(super) struct Limits<'a> {
+    /// For [`Run::time`].
     pub time: Duration,
     pub memory_mebibytes: u64,
     pub stdout_bytes: usize,
+    /// How much of the end of standard error is kept.
+    pub stderr_kept_bytes: usize,
     /// Ends the run as Ctrl-C does.
     pub cancelled: &'a AtomicBool,
 }
@@ -43,7 +45,11 @@ pub(super) struct Run {
     pub stdout: Vec<u8>,
     /// The end of standard error.
     pub stderr: Vec<u8>,
-    pub elapsed: Duration,
+    /// The CPU time of all its processes, and a share of the time that all were asleep. Waiting for
+    /// a core costs nothing, so a busy machine does not add to it.
+    pub time: Duration,
+    pub cpu: Duration,
+    pub has_read_input: bool,
     pub peak_bytes: u64,
 }
 
@@ -72,12 +78,20 @@ impl Pipe {
             _ => {}
         }
         self.total += self.bytes.len() - before;
-        self.bytes.drain(..self.bytes.len().saturating_sub(self.kept));
+        // Not each time, which would move the whole buffer for every read.
+        if self.bytes.len() / 2 > self.kept {
+            self.bytes.drain(..self.bytes.len() - self.kept);
+        }
         Ok(())
     }
 }
 
-pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Run> {
+pub(super) fn run(
+    program: &Program,
+    input: &[u8],
+    limits: &Limits,
+    environment: &[(&str, String)],
+) -> Result<Run> {
     // A file, as on the judges: the program may read it late, or never, and nobody blocks.
     let mut stdin = tempfile::tempfile().context("cannot make a temporary file")?;
     stdin
@@ -85,33 +99,30 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
         .and_then(|()| stdin.rewind())
         .context("cannot write a temporary file")?;
     let mut command = Command::new(&program.command[0]);
-    command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args(&program.command[1..])
+        .stdin(stdin.try_clone()?)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     // A folder for each run, so that files it writes meet no other run's and are thrown away.
     let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose();
     let scratch = scratch.context("cannot make a temporary folder")?;
     if let Some(folder) = &scratch {
         command.current_dir(folder);
     }
-    if std::env::var_os(JAVA_OPTIONS).is_none() {
-        // Left alone, a JVM lets garbage fill a share of the whole machine before it collects.
-        let heap = (limits.memory_mebibytes * 3 / 4)
-            .min(limits.memory_mebibytes.saturating_sub(64))
-            .max(8);
-        // The serial collector needs the least memory, but a JVM refuses to be given two.
-        let has_collector =
-            program.command.iter().any(|word| word.as_encoded_bytes().ends_with(b"GC"));
-        let collector = if has_collector { "" } else { "-XX:+UseSerialGC" };
-        command.env(JAVA_OPTIONS, format!("-Xmx{heap}m -Xss64m -XX:-UsePerfData {collector}"));
-    }
+    command.envs(environment.iter().map(|(name, value)| (name, value)));
 
-    let mut family = Family::spawn(&mut command)
+    let memory_limit = limits.memory_mebibytes << 20;
+    let mut family = Family::spawn(&mut command, memory_limit)
         .with_context(|| format!("cannot run {}", program.command[0].display()))?;
-    let started = Instant::now();
     let mut pipes = [
         Pipe::new(family.child.stdout.take(), limits.stdout_bytes, usize::MAX)?,
-        Pipe::new(family.child.stderr.take(), STDERR_LIMIT_BYTES, STDERR_KEPT_BYTES)?,
+        Pipe::new(family.child.stderr.take(), STDERR_LIMIT_BYTES, limits.stderr_kept_bytes)?,
     ];
-    let (mut checked, mut nap) = (started, Duration::from_micros(50));
+    let mut checked = Instant::now();
+    let mut nap = Duration::from_micros(50);
+    let mut used = Usage::default();
+    let mut asleep = Duration::ZERO;
     let mut stopped = None;
     while stopped.is_none() && !family.has_exited()? {
         let mut open: Vec<_> = pipes
@@ -135,24 +146,31 @@ pub(super) fn run(program: &Program, input: &[u8], limits: &Limits) -> Result<Ru
             stopped = Some(Ending::Interrupted);
         } else if pipes.iter().any(|pipe| pipe.total > pipe.limit) {
             stopped = Some(Ending::TooMuchOutput);
-        } else if started.elapsed() > limits.time && !family.has_exited()? {
-            stopped = Some(Ending::OutOfTime);
         } else if checked.elapsed() >= CHECK_INTERVAL {
+            let now = family.usage(memory_limit);
+            if !now.is_runnable && !used.is_runnable && now.cpu <= used.cpu {
+                asleep += checked.elapsed();
+            }
             checked = Instant::now();
-            stopped = (family.memory_bytes() >> 20 >= limits.memory_mebibytes)
-                .then_some(Ending::OutOfMemory);
+            used = Usage { cpu: now.cpu.max(used.cpu), ..now };
+            if used.peak_bytes >= memory_limit {
+                stopped = Some(Ending::OutOfMemory);
+            } else if used.cpu + asleep / SLEEP_DISCOUNT > limits.time {
+                stopped = Some(Ending::OutOfTime);
+            }
         }
     }
-    let (elapsed, (status, peak_bytes)) = (started.elapsed(), family.end()?);
-    stopped =
-        stopped.or((peak_bytes >> 20 >= limits.memory_mebibytes).then_some(Ending::OutOfMemory));
+    let (status, Usage { peak_bytes, cpu, .. }) = family.end()?;
+    let cpu = cpu.max(used.cpu);
+    let time = cpu + asleep / SLEEP_DISCOUNT;
+    let ending = match stopped {
+        Some(ending) => ending,
+        None if peak_bytes >= memory_limit => Ending::OutOfMemory,
+        None => Ending::Exited(status),
+    };
     pipes.iter_mut().try_for_each(Pipe::drain)?;
     let [stdout, stderr] = pipes.map(|pipe| pipe.bytes);
-    Ok(Run {
-        ending: stopped.unwrap_or(Ending::Exited(status)),
-        stdout,
-        stderr,
-        elapsed,
-        peak_bytes,
-    })
+    // The program's standard input shares its position with ours.
+    let has_read_input = stdin.stream_position()? > 0;
+    Ok(Run { ending, stdout, stderr, time, cpu, has_read_input, peak_bytes })
 }

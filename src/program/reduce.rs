@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::layout::Layout;
 use super::trial::{Runner, Trial};
 use crate::compare::fewest;
 use crate::generate::climb::Probe;
-use crate::judge::Judged;
+use crate::judge::{self, Judged};
 use crate::model::{Case, Verdict};
 use crate::report::Shuffles;
 
@@ -34,12 +35,13 @@ impl<'a, G: Judged> Reduction<'a, G> {
         if self.trial.verdict == Verdict::TLE {
             return self.reduce_hang();
         }
-        if self.trial.verdict == Verdict::MLE && self.trial.run.elapsed > SLOW_TRY {
+        if self.trial.verdict == Verdict::MLE && self.trial.run.time > SLOW_TRY {
             self.halve()?;
         } else {
             self.cut()?;
         }
         if !self.flaky && self.trial.verdict != Verdict::OLE {
+            self.use_the_usual_layout()?;
             self.simplify(shuffles)?;
         }
         let (cases, started) = (self.trial.cases.clone(), Instant::now());
@@ -52,18 +54,35 @@ impl<'a, G: Judged> Reduction<'a, G> {
         Ok(())
     }
 
+    /// Unless the layout is what the program fails on.
+    fn use_the_usual_layout(&mut self) -> Result<()> {
+        let cases = self.trial.cases.clone();
+        if self.trial.layout.input(&cases) != judge::input(&cases) {
+            let own = std::mem::replace(&mut self.trial.layout, Layout::CaseToALine);
+            let fails = self.offer(&cases);
+            if !matches!(fails, Ok(true)) {
+                self.trial.layout = own;
+            }
+            fails?;
+        }
+        Ok(())
+    }
+
     /// Every try costs a wait, so tries get a short one and only the result gets the full time.
     fn reduce_hang(&mut self) -> Result<()> {
         let runner = self.runner;
+        let layout = self.trial.layout.clone();
         let cases = fewest_failing(self.trial.cases.clone(), CUTTING_TIME, |cases| {
-            Ok(runner.trial(cases, runner.pace().patience(cases.len()))?.verdict == Verdict::TLE)
+            Ok(runner.trial(cases, &layout, runner.pace().patience(cases.len()))?.verdict
+                == Verdict::TLE)
         })?;
         if cases.len() < self.trial.cases.len() {
             return self.offer(&cases).map(drop);
         }
-        self.flaky =
-            runner.trial(&cases, runner.pace().patience(cases.len()).min(runner.timeout))?.verdict
-                != Verdict::TLE;
+        self.flaky = runner
+            .trial(&cases, &layout, runner.pace().patience(cases.len()).min(runner.timeout))?
+            .verdict
+            != Verdict::TLE;
         Ok(())
     }
 
@@ -71,7 +90,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
     fn offer(&mut self, cases: &[Case<G>]) -> Result<bool> {
         let spare =
             if cases.len() > 1 { self.runner.pace().patience(cases.len()) } else { Duration::ZERO };
-        let trial = self.runner.trial(cases, self.runner.timeout + spare)?;
+        let trial = self.runner.trial(cases, &self.trial.layout, self.runner.timeout + spare)?;
         if !self.trial.fails_like(&trial) {
             return Ok(false);
         }
@@ -159,7 +178,11 @@ impl<'a, G: Judged> Reduction<'a, G> {
             let batch = &rest[..size.min(rest.len())];
             let input: Vec<_> =
                 batch.iter().flat_map(|&case| std::iter::repeat_n(case, copies)).collect();
-            let trial = self.runner.trial(&input, self.runner.pace().patience(input.len()))?;
+            let trial = self.runner.trial(
+                &input,
+                &self.trial.layout,
+                self.runner.pace().patience(input.len()),
+            )?;
             if trial.verdict == self.trial.verdict && batch.len() > 1 {
                 size = batch.len() / 2;
             } else if batch.len() == 1 && self.trial.fails_like(&trial) {

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::explain::{confirm, explain};
+use super::layout::Layout;
 use super::queue::{Queue, Queued, batch_size};
 use super::reduce::Reduction;
 use super::trial::{Interrupted, Runner, Trial};
 use crate::generate::climb::Probe;
 use crate::isolate::{interrupted, lock};
-use crate::judge::{self, Judged, TestFiles};
+use crate::judge::{Judged, TestFiles};
 use crate::model::{Case, Engine, Finding, Rules, Source, Verdict};
-use crate::report::{Coverage, Report, Shuffles};
+use crate::report::{Cost, Coverage, Report, Shuffles};
 use crate::run::{Clock, Plan, Progress};
 use crate::store::FindingStore;
 use crate::text::shell_path;
@@ -27,8 +28,11 @@ const MEASURED_ONE_IN: usize = 32;
 /// Batch `n` repeats its case number `n` times this. It is prime, so that the place varies.
 const REPEAT_STRIDE: usize = 31;
 
+#[derive(Clone)]
 pub(crate) struct StressRun<'a> {
-    pub runner: Runner<'a>,
+    pub runner: &'a Runner<'a>,
+    /// The plain build, if the runner's is sanitized.
+    pub plain: Option<&'a Runner<'a>>,
     pub rules: Rules,
     pub most_in_a_batch: usize,
     /// The number of the user's own cases, if the plan is of those. All are meant to run, and none
@@ -50,6 +54,8 @@ struct Shared<'a, G: Judged> {
     cases_played: AtomicU64,
     suite_played: AtomicU64,
     stop: AtomicBool,
+    cost: Mutex<Cost>,
+    lacks_last_newline: AtomicBool,
     failed: Mutex<Failed<G>>,
     /// The first thing that went wrong on our side, such as a full disk.
     error: Mutex<Option<anyhow::Error>>,
@@ -91,6 +97,10 @@ impl StressRun<'_> {
         if let Some(error) = lock(&shared.error).take() {
             report.add_gap(format!("{error:#}"));
         }
+        report.cost = Some(*lock(&shared.cost));
+        if shared.lacks_last_newline.load(SeqCst) {
+            report.notes.push("the output lacks its last newline, which UVa rejects".to_owned());
+        }
         report.seconds = started.elapsed().as_secs_f64();
         plan.close_report(&mut report);
         report
@@ -102,8 +112,17 @@ impl StressRun<'_> {
         for block in &shared.plan.first {
             let source = block.source;
             let cases: Vec<_> = block.cases.iter().map(|&case| Queued { case, source }).collect();
+            let layout = match &block.file {
+                _ if source == Source::Sample => Layout::of_sample(),
+                // A finding's layout is in the judge's file beside it.
+                Some(file) if source == Source::Saved => {
+                    Layout::of_file(&file.with_extension("in"), &block.cases)
+                }
+                Some(file) => Layout::of_file(file, &block.cases),
+                None => Layout::CaseToALine,
+            };
             for batch in cases.chunks(self.most_in_a_batch).take_while(|_| !shared.is_stopped()) {
-                shared.note(self.run_batch(shared, batch, None, &mut coverage));
+                shared.note(self.run_batch(shared, batch, &layout, None, &mut coverage));
             }
         }
         coverage
@@ -120,7 +139,9 @@ impl StressRun<'_> {
                 break;
             }
             let repeated = repeats.then(|| number as usize * REPEAT_STRIDE % batch.len());
-            shared.note(self.run_batch(shared, &batch, repeated, &mut coverage));
+            let layout =
+                if self.given.is_none() { Layout::of_batch(number) } else { Layout::CaseToALine };
+            shared.note(self.run_batch(shared, &batch, &layout, repeated, &mut coverage));
             (self.progress)(Progress {
                 cases: shared.cases_played.load(SeqCst),
                 suite: shared.plan.suite_count(shared.suite_played.load(SeqCst)),
@@ -135,6 +156,7 @@ impl StressRun<'_> {
         &self,
         shared: &Shared<G>,
         batch: &[Queued<G>],
+        layout: &Layout<G>,
         repeated: Option<usize>,
         coverage: &mut Coverage,
     ) -> Result<()> {
@@ -143,7 +165,14 @@ impl StressRun<'_> {
         if let Some(index) = repeated {
             input.insert(index, cases[index]);
         }
-        let trial = self.runner.settle(&input)?;
+        let trial = self.runner.settle(&input, layout)?;
+        if self.runner.is_sanitized && trial.verdict == Verdict::TLE {
+            bail!("the sanitized build {}", trial.cause);
+        }
+        lock(&shared.cost).add(input.len(), trial.run.cpu, trial.run.peak_bytes);
+        if trial.verdict == Verdict::AC && !trial.run.stdout.ends_with(b"\n") {
+            shared.lacks_last_newline.store(true, SeqCst);
+        }
         if trial.verdict != Verdict::AC {
             self.keep_failure(shared, trial);
         }
@@ -172,17 +201,21 @@ impl StressRun<'_> {
     /// Cuts the failing run down as far as it can, then saves and reports it.
     fn report_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>, report: &mut Report) {
         let shuffles = Shuffles::new(self.rules);
-        let mut reduction = Reduction::new(&self.runner, trial);
+        let mut reduction = Reduction::new(self.runner, trial);
         shared.note(reduction.reduce(&shuffles));
         let trial = &reduction.trial;
-        let (mut entry, trace_options) = explain(&reduction, &shuffles, self.runner.byte_for_byte);
+        let (mut entry, trace_options) = explain(&reduction, &shuffles, self.runner);
+        if let Some(plain) = self.plain {
+            entry.detail += &plain_build_note(plain, trial);
+        }
         match confirm(trial) {
             Ok(None) => {}
             Ok(Some(note)) => entry.detail += &format!("note:     {note}\n"),
             Err(disagreement) => return report.add_gap(disagreement),
         }
         let finding = Finding::of(&trial.cases);
-        let test = TestFiles { input: judge::input(&trial.cases), answer: trial.expected.clone() };
+        let test =
+            TestFiles { input: trial.layout.input(&trial.cases), answer: trial.expected.clone() };
         let files = self.store.save(&finding, &entry.summary, || Some(test));
         entry.set_cases(&finding);
         entry.set_files(&files);
@@ -204,6 +237,8 @@ impl<'a, G: Judged> Shared<'a, G> {
             cases_played: AtomicU64::new(0),
             suite_played: AtomicU64::new(0),
             stop: AtomicBool::new(false),
+            cost: Mutex::default(),
+            lacks_last_newline: AtomicBool::new(false),
             failed: Mutex::new(Failed { misspaced: None, worse: None }),
             error: Mutex::new(None),
         }
@@ -222,6 +257,21 @@ impl<'a, G: Judged> Shared<'a, G> {
             lock(&self.error).get_or_insert(error);
         }
     }
+}
+
+/// What the plain build makes of the cases on which the sanitized one failed.
+fn plain_build_note<G: Judged>(plain: &Runner, sanitized: &Trial<G>) -> String {
+    let is_right = |trial: Trial<G>| trial.verdict <= Verdict::PE;
+    if !plain.settle(&sanitized.cases, &sanitized.layout).is_ok_and(is_right) {
+        return "note:     the plain build fails on this input too\n".to_owned();
+    }
+    let cause = match sanitized.verdict {
+        Verdict::WA => "the sanitized one fills uninitialized variables with a pattern",
+        _ => "only by luck",
+    };
+    format!(
+        "note:     the plain build answers this rightly, but {cause}; --sanitize off skips this check\n"
+    )
 }
 
 /// `cases` are those of the `batch`, under the run's rule.

@@ -5,12 +5,13 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::build::Program;
+use super::layout::Layout;
 use super::pace::Pace;
 use super::process::{self, Ending, Limits, Run};
-use super::{family, output};
+use super::{family, java, output, sanitizer};
 use crate::isolate::lock;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Verdict};
@@ -24,6 +25,16 @@ const OUT_OF_MEMORY_WORDS: [&str; 4] =
 /// Cases that finish apart are hung together once they take this many times as long.
 const HUNG_TOGETHER_FACTOR: u32 = 8;
 
+/// Enough for a sanitizer's whole report.
+const STDERR_KEPT_BYTES: usize = 256 << 10;
+const TRACE_VARIABLE: &str = "TWINDECK_TRACE";
+/// Enough for the moves of the longest game that the oracle plays.
+const TRACE_BYTES: usize = 64 << 20;
+/// Sanitizers take up to this many times the time, and half as many times the memory.
+const SANITIZER_COST: u32 = 10;
+/// ASan also holds back freed memory.
+const SANITIZER_MEBIBYTES: u64 = 512;
+
 /// The user has pressed Ctrl-C, or another run has already failed.
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
@@ -35,6 +46,7 @@ pub(crate) struct Runner<'a> {
     pub(super) timeout: Duration,
     memory_mebibytes: u64,
     pub(super) byte_for_byte: bool,
+    pub(super) is_sanitized: bool,
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
     pace: Mutex<Pace>,
@@ -44,6 +56,7 @@ pub(crate) struct Runner<'a> {
 pub(super) struct Trial<G: Judged> {
     pub cases: Vec<Case<G>>,
     pub outcomes: Vec<G::Outcome>,
+    pub layout: Layout<G>,
     pub expected: Vec<u8>,
     pub run: Run,
     pub verdict: Verdict,
@@ -61,27 +74,71 @@ impl<'a> Runner<'a> {
         family::prepare()?;
         let cancelled = AtomicBool::new(false);
         let pace = Mutex::new(Pace::new(timeout, memory_mebibytes << 20));
-        Ok(Self { program, timeout, memory_mebibytes, byte_for_byte, cancelled, pace })
+        Ok(Self {
+            program,
+            timeout,
+            memory_mebibytes,
+            byte_for_byte,
+            is_sanitized: false,
+            cancelled,
+            pace,
+        })
+    }
+
+    /// For the same program built with sanitizers, whose time and memory are not judged.
+    pub fn for_sanitized(&self, program: &'a Program) -> Result<Self> {
+        let timeout = self.timeout.saturating_mul(SANITIZER_COST);
+        let memory = self.memory_mebibytes * u64::from(SANITIZER_COST) / 2 + SANITIZER_MEBIBYTES;
+        Ok(Self { is_sanitized: true, ..Self::new(program, timeout, memory, false)? })
+    }
+
+    /// What the program writes to standard error when it is asked for its moves in one case.
+    pub(super) fn trace<G: Judged>(&self, case: &Case<G>) -> Result<Vec<u8>> {
+        let limits = Limits { stderr_kept_bytes: TRACE_BYTES, ..self.limits(self.timeout, 0) };
+        let mut environment = self.environment();
+        environment.push((TRACE_VARIABLE, "1".to_owned()));
+        Ok(process::run(self.program, &judge::input(&[*case]), &limits, &environment)?.stderr)
+    }
+
+    fn limits(&self, time: Duration, answer_bytes: usize) -> Limits<'_> {
+        Limits {
+            time,
+            memory_mebibytes: self.memory_mebibytes,
+            stdout_bytes: 2 * answer_bytes + SPARE_OUTPUT_BYTES,
+            stderr_kept_bytes: STDERR_KEPT_BYTES,
+            cancelled: &self.cancelled,
+        }
+    }
+
+    fn environment(&self) -> Vec<(&'static str, String)> {
+        let mut variables = vec![(java::OPTIONS_VARIABLE, java::options(self.memory_mebibytes))];
+        for (name, options) in sanitizer::OPTIONS {
+            if self.is_sanitized || std::env::var_os(name).is_none() {
+                variables.push((name, options.to_owned()));
+            }
+        }
+        variables
     }
 
     pub(super) fn pace(&self) -> Pace {
         *lock(&self.pace)
     }
 
-    pub(super) fn trial<G: Judged>(&self, cases: &[Case<G>], time: Duration) -> Result<Trial<G>> {
+    pub(super) fn trial<G: Judged>(
+        &self,
+        cases: &[Case<G>],
+        layout: &Layout<G>,
+        time: Duration,
+    ) -> Result<Trial<G>> {
         let outcomes = G::scout().play_batch(cases);
         let expected = judge::answers::<G>(1, &outcomes);
-        let limits = Limits {
-            time,
-            memory_mebibytes: self.memory_mebibytes,
-            stdout_bytes: 2 * expected.len() + SPARE_OUTPUT_BYTES,
-            cancelled: &self.cancelled,
-        };
-        let run = process::run(self.program, &judge::input(cases), &limits)?;
+        let limits = self.limits(time, expected.len());
+        let run = process::run(self.program, &layout.input(cases), &limits, &self.environment())?;
         let too_much_memory =
             || (Verdict::MLE, format!("needs more than {} MiB", self.memory_mebibytes));
         let said = |words: &&str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
-        let (verdict, cause) = match run.ending {
+        let diagnosis = sanitizer::diagnose(&run.stderr);
+        let (mut verdict, cause) = match run.ending {
             Ending::Interrupted => return Err(Interrupted.into()),
             Ending::OutOfTime => (Verdict::TLE, format!("does not finish in {:?}", self.timeout)),
             Ending::TooMuchOutput => (Verdict::OLE, "prints far more than the answers".to_owned()),
@@ -94,6 +151,12 @@ impl<'a> Runner<'a> {
                     verdict => (verdict, "prints a wrong answer".to_owned()),
                 }
             }
+            Ending::Exited(_)
+                if diagnosis.as_ref().is_some_and(|found| !found.is_stack_overflow) =>
+            {
+                let fault = diagnosis.as_ref().map_or("", |found| &found.fault);
+                (Verdict::RE, format!("is stopped for {fault}"))
+            }
             Ending::Exited(_) if OUT_OF_MEMORY_WORDS.iter().any(said) => too_much_memory(),
             Ending::Exited(status) => match status.signal() {
                 Some(signal) => (Verdict::RE, format!("is killed by {}", signal_name(signal))),
@@ -103,20 +166,43 @@ impl<'a> Runner<'a> {
                 ),
             },
         };
-        if verdict <= Verdict::WA {
-            lock(&self.pace).learn(cases.len(), run.elapsed, run.peak_bytes);
+        if self.is_sanitized {
+            match verdict {
+                // Spacing is the plain build's to answer for.
+                Verdict::PE => verdict = Verdict::AC,
+                Verdict::RE if diagnosis.is_some_and(|found| !found.is_stack_overflow) => {}
+                // A batch that takes long is run again in pieces.
+                Verdict::TLE if cases.len() > 1 && time < self.timeout => {}
+                Verdict::AC | Verdict::WA => {}
+                _ => bail!("the sanitized build {cause}"),
+            }
         }
-        Ok(Trial { cases: cases.to_vec(), outcomes, expected, run, verdict, cause })
+        if verdict <= Verdict::WA {
+            lock(&self.pace).learn(cases.len(), run.time, run.peak_bytes);
+        }
+        Ok(Trial {
+            cases: cases.to_vec(),
+            outcomes,
+            layout: layout.clone(),
+            expected,
+            run,
+            verdict,
+            cause,
+        })
     }
 
     /// The worst trial of these cases. A batch that takes too long is run again in pieces, so TLE
     /// is given only to one case alone, or to cases that finish apart and hang together.
-    pub(super) fn settle<G: Judged>(&self, cases: &[Case<G>]) -> Result<Trial<G>> {
+    pub(super) fn settle<G: Judged>(
+        &self,
+        cases: &[Case<G>],
+        layout: &Layout<G>,
+    ) -> Result<Trial<G>> {
         if cases.len() == 1 {
-            return self.trial(cases, self.timeout);
+            return self.trial(cases, layout, self.timeout);
         }
-        let whole = self.trial(cases, self.pace().patience(cases.len()))?;
-        let may_hide_a_slow_case = whole.verdict <= Verdict::PE && whole.run.elapsed > self.timeout;
+        let whole = self.trial(cases, layout, self.pace().patience(cases.len()))?;
+        let may_hide_a_slow_case = whole.verdict <= Verdict::PE && whole.run.time > self.timeout;
         if whole.verdict != Verdict::TLE && !may_hide_a_slow_case {
             return Ok(whole);
         }
@@ -124,17 +210,17 @@ impl<'a> Runner<'a> {
         let mut apart = Duration::ZERO;
         while !rest.is_empty() {
             let size = self.pace().usual_size().min(cases.len().div_ceil(2)).min(rest.len());
-            let piece = self.settle(&rest[..size])?;
+            let piece = self.settle(&rest[..size], layout)?;
             if piece.verdict > Verdict::PE {
                 return Ok(piece);
             }
             rest = &rest[size..];
-            apart += piece.run.elapsed;
+            apart += piece.run.time;
         }
         if may_hide_a_slow_case {
             Ok(whole)
         } else {
-            self.trial(cases, self.timeout + HUNG_TOGETHER_FACTOR * apart)
+            self.trial(cases, layout, self.timeout + HUNG_TOGETHER_FACTOR * apart)
         }
     }
 }

@@ -54,6 +54,12 @@ pub struct Report {
     pub(crate) skipped: u64,
     /// Cases besides `cases`, compared by outcome alone with a fast engine.
     screened: u64,
+    /// How many of the cases a sanitized build of the program ran too.
+    pub(crate) sanitized: u64,
+    /// What a program's runs took.
+    pub(crate) cost: Option<Cost>,
+    /// Things that the user should know of, and that change no verdict.
+    pub(crate) notes: Vec<String>,
     /// The longest game, and the unit of length.
     longest: Option<(u64, String)>,
     measures: Vec<Histogram>,
@@ -101,6 +107,27 @@ impl From<[u64; 2]> for SuiteCount {
 impl From<SuiteCount> for [u64; 2] {
     fn from(count: SuiteCount) -> Self {
         [count.played, count.size]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Cost {
+    decks: u64,
+    cpu_seconds: f64,
+    /// 0 if it is no more than twindeck's own, which a new process starts from.
+    peak_bytes: u64,
+}
+
+impl Cost {
+    #[cfg(all(feature = "cli", unix))]
+    pub fn add(&mut self, decks: usize, cpu: std::time::Duration, peak_bytes: u64) {
+        self.absorb(Self { decks: decks as u64, cpu_seconds: cpu.as_secs_f64(), peak_bytes });
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.decks = self.decks.saturating_add(other.decks);
+        self.cpu_seconds += other.cpu_seconds;
+        self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
     }
 }
 
@@ -181,6 +208,15 @@ impl Report {
         }
         if let Some(more) = other.states {
             *self.states.get_or_insert_default() += more;
+        }
+        self.sanitized = self.sanitized.saturating_add(other.sanitized);
+        if let Some(more) = other.cost {
+            self.cost.get_or_insert_default().absorb(more);
+        }
+        for note in other.notes {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
         }
         self.seconds = self.seconds.max(other.seconds);
         self.complete &= other.complete;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Report, SuiteCount};
+use super::{Cost, Report, SuiteCount};
 use crate::compare::StateCount;
 use crate::model::Verdict;
 use crate::text::{counted, grouped, printable};
@@ -73,8 +73,11 @@ impl Report {
             ("longest", longest.unwrap_or_default()),
             ("reached", self.other_records()),
             ("screened", unless_zero(self.screened, "more outcome")),
+            ("sanitized", unless_zero(self.sanitized, "case")),
+            ("took", self.cost.filter(|_| self.passed()).map(describe_cost).unwrap_or_default()),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
+        lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
         lines.extend(self.gaps.iter().map(|gap| ("GAP", gap.clone())));
         lines.retain(|(_, text)| !text.is_empty());
         lines
@@ -93,6 +96,15 @@ impl Report {
         let records = records.iter().map(|(name, &highest)| format!("{} {name}", grouped(highest)));
         records.collect::<Vec<_>>().join(", ")
     }
+}
+
+fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost) -> String {
+    let micros = (1e6 * cpu_seconds / decks.max(1) as f64).ceil() as u64;
+    let memory = match peak_bytes >> 20 {
+        0 => "too little memory to measure".to_owned(),
+        mebibytes => format!("{} MiB at most", grouped(mebibytes)),
+    };
+    format!("{} µs of CPU time a deck, with start-ups; {memory}", grouped(micros))
 }
 
 fn describe_states(StateCount { compared, unmatched }: StateCount) -> String {

@@ -30,6 +30,11 @@ impl Budget {
         Self { cases, time: Some(time), finishes_suite: true }
     }
 
+    #[cfg(all(feature = "cli", unix))]
+    pub fn with_time_times(self, share: f64) -> Self {
+        Self { time: self.time.map(|time| time.mul_f64(share)), ..self }
+    }
+
     pub fn start(self) -> Clock {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         Clock { deadline, finishes_suite: self.finishes_suite }

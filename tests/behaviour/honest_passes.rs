@@ -132,7 +132,7 @@ fn with_no_budget_a_check_covers_the_suite() {
 fn batches_grow_behind_a_slow_start() {
     let folder = Folder::new();
     let script = "sleep 1.6; tee in.$$ | \"$0\" solve 10-20-30";
-    folder.run(&stress_script("--cases 400 --timeout 3.1 --jobs 2", script)).exits(0);
+    folder.run(&stress_script("--cases 400 --timeout 1.05 --jobs 2", script)).exits(0);
     assert!(folder.list(".").len() < 30, "{} runs", folder.list(".").len());
 }
 

@@ -41,5 +41,11 @@ mod solve;
 mod stress;
 #[cfg(target_os = "linux")]
 mod stress_misbehaving;
+#[cfg(unix)]
+mod stress_moves;
+#[cfg(unix)]
+mod stress_sanitized;
+#[cfg(target_os = "linux")]
+mod stress_verdicts;
 mod trace;
 mod verify;

@@ -8,6 +8,9 @@ use crate::support::*;
 const LITTER: &str =
     "sleep 600 & echo $! >> pids; setsid sh -c 'sleep 600 & echo $! >> pids'; echo $$ >> pids";
 
+/// Answers rightly, and leaves the input in `in.$$` with a deck on each line.
+const ANSWER: &str = "xargs -n 52 > in.$$; \"$0\" solve 10-20-30 in.$$";
+
 fn assert_nothing_survives(folder: &Folder) {
     let pids = folder.read("pids");
     assert!(pids.lines().count() >= 3);
@@ -67,18 +70,16 @@ fn ctrl_c_keeps_the_findings_and_nothing_survives() {
 #[test]
 fn a_slow_program_is_not_a_time_out() {
     // A batch of the three sample cases takes longer than one case is allowed.
-    let script =
-        "tee in.$$ | \"$0\" solve 10-20-30; sed '$d' in.$$ | while read deck; do sleep 1; done";
-    run(&stress_script("--cases 3 --timeout 2500ms", script)).exits(0);
+    let script = format!("{ANSWER}; sed '$d' in.$$ | while read deck; do sleep 1; done");
+    // Here and below, a second of sleep counts as a third of one.
+    run(&stress_script("--cases 3 --timeout 830ms", &script)).exits(0);
 }
 
 #[test]
 fn one_slow_case_cannot_hide_in_a_batch() {
     let slow = run("gen 10-20-30 --cases 3 --seed 1").out.lines().nth(2).unwrap()[..30].to_owned();
-    let script = format!(
-        "tee in.$$ | \"$0\" solve 10-20-30; sleep 0.6; ! grep -q '^{slow}' in.$$ || sleep 1.5"
-    );
-    run(&stress_script("--uniform --cases 7 --timeout 1.8 --jobs 1", &script))
+    let script = format!("{ANSWER}; sleep 0.6; ! grep -q '^{slow}' in.$$ || sleep 1.5");
+    run(&stress_script("--uniform --cases 7 --timeout 0.6 --jobs 1", &script))
         .exits(1)
         .prints("TLE: ")
         .prints(&slow);
@@ -86,9 +87,8 @@ fn one_slow_case_cannot_hide_in_a_batch() {
 
 #[test]
 fn a_program_that_starts_slowly_and_hangs_on_a_batch_is_tle() {
-    let script =
-        "tee in.$$ | \"$0\" solve 10-20-30; sleep 0.2; [ $(wc -l < in.$$) -le 3 ] || sleep 600";
-    run(&stress_script("--cases 3 --timeout 2", script))
+    let script = format!("{ANSWER}; sleep 0.2; [ $(wc -l < in.$$) -le 3 ] || sleep 600");
+    run(&stress_script("--cases 3 --timeout 0.7", &script))
         .exits(1)
         .prints("TLE: ")
         .prints("on 3 cases");
@@ -96,8 +96,8 @@ fn a_program_that_starts_slowly_and_hangs_on_a_batch_is_tle() {
 
 #[test]
 fn cases_that_hang_only_together_are_tle() {
-    let script = "tee in.$$ | \"$0\" solve 10-20-30; [ -z \"$(uniq -d in.$$)\" ] || sleep 600";
-    run(&stress_script("--cases 50 --timeout 2s --jobs 1", script))
+    let script = format!("{ANSWER}; [ -z \"$(uniq -d in.$$)\" ] || sleep 600");
+    run(&stress_script("--cases 50 --timeout 0.7 --jobs 1", &script))
         .exits(1)
         .prints("TLE: ")
         .prints("on 2 cases");
@@ -178,8 +178,11 @@ fn a_leak_too_slow_for_any_usual_batch_gets_one_that_is_long_enough() {
     folder.write(
         "slow.cpp",
         format!(
-            "#include <unistd.h>\n{}",
-            source.replace("seen.clear();", "seen.clear(), usleep(5000);")
+            "#include <ctime>\n{}",
+            source.replace(
+                "seen.clear();",
+                "seen.clear(), [] { for (clock_t end = clock() + 5000; clock() < end;); }();"
+            )
         ),
     );
     let line = "stress 10-20-30 slow.cpp --flags '-O1 -DLEAKS' --memory 400M --timeout 60s --cases 3000 --uniform";
@@ -188,8 +191,7 @@ fn a_leak_too_slow_for_any_usual_batch_gets_one_that_is_long_enough() {
 
 #[test]
 fn a_wrong_answer_does_not_shrink_into_a_crash() {
-    let script =
-        "cat > in.$$; [ $(wc -l < in.$$) -gt 2 ] || exit 9; \"$0\" solve 10-20-30 in.$$ | tr 6 7";
+    let script = "xargs -n 52 > in.$$; [ $(wc -l < in.$$) -gt 2 ] || exit 9; \"$0\" solve 10-20-30 in.$$ | tr 6 7";
     let report = run(&stress_script("--json", script)).exits(1).report();
     assert_eq!(
         (&report["verdict"], report["findings"][0]["cases"].as_array().unwrap().len()),

@@ -293,3 +293,12 @@ pub fn assert_same_lines(actual: &str, expected: &str, what: &str) {
     }
     assert_eq!(actual_lines.next(), None, "{what}, after the last line");
 }
+
+/// The 10-20-30 reference, with its `play`, under another `main`. `read` fills a deck.
+pub fn reference_with_main(main: &str) -> String {
+    let source = fs::read_to_string(in_repo("reference/10-20-30.cpp")).unwrap();
+    let read = "bool read(string& deck) { deck.clear(); \
+        for (int card; deck.size() < 52 && cin >> card && card;) deck += char('A' + card); \
+        return deck.size() == 52; }";
+    format!("{}{read}\n{main}\n", source.split("int main()").next().unwrap())
+}

@@ -1,7 +1,9 @@
 //! How SOJ 1003 writes its inputs and answers.
 
+use super::case::MAX_PLAYERS;
 use super::{Case, Fast, HitOrMiss, Outcome, State, trace};
 use crate::judge::{Judged, Sealed, write_small_numbers};
+use crate::model::case::MAX_CARDS;
 use crate::model::{Engine, JudgeFormat};
 use crate::simd::Simd;
 
@@ -24,6 +26,7 @@ impl Judged for HitOrMiss {
     const ALIAS: &'static str = "soj1003";
     const FUZZ_PREFIX: &'static str = "hit_or_miss";
     const SAMPLE: &'static str = include_str!("sample.in");
+    const CASES_MAY_WRAP: bool = false;
 
     type Position = super::position::Position;
 
@@ -33,6 +36,29 @@ impl Judged for HitOrMiss {
 
     fn trace(case: &Case, outcome: &Outcome, states: &[State]) -> String {
         trace::trace(case, outcome, states)
+    }
+
+    fn states_written(lines: &[(u64, Vec<Vec<u8>>)], oracle: &[State]) -> Vec<State> {
+        let mut states = Vec::new();
+        for player in 0..MAX_PLAYERS {
+            let hits =
+                oracle.iter().filter(|state| state.player == player as u8 && state.hit.is_some());
+            let own = lines.iter().filter(|(number, _)| *number == player as u64 + 1);
+            for (right, (_, lists)) in hits.zip(own) {
+                if let [card, hand] = &lists[..]
+                    && hand.len() <= MAX_CARDS
+                {
+                    states.push(State::new(
+                        right.round,
+                        player,
+                        card.first().copied(),
+                        right.count,
+                        hand,
+                    ));
+                }
+            }
+        }
+        states
     }
 
     fn census_event(states: &[State]) -> Option<&'static str> {

@@ -20,11 +20,24 @@ impl Judged for TenTwentyThirty {
     const ALIAS: &'static str = "uva246";
     const FUZZ_PREFIX: &'static str = "ten_twenty_thirty";
     const SAMPLE: &'static str = include_str!("sample.in");
+    const CASES_MAY_WRAP: bool = true;
 
     type Position = super::position::Position;
 
     fn fast(level: Simd) -> Option<impl Engine<Self>> {
         Fast::at(level)
+    }
+
+    fn states_written(lines: &[(u64, Vec<Vec<u8>>)], oracle: &[State]) -> Vec<State> {
+        let mut states: Vec<State> = Vec::new();
+        for (deal, lists) in lines {
+            let Some(right) = oracle.get((*deal as usize).wrapping_sub(1)) else { continue };
+            let fits = lists.len() <= right.ends.len() && lists.concat().len() <= right.cards.len();
+            if fits && states.last().is_none_or(|last| last.deal < *deal) {
+                states.push(State::new(*deal, &lists[0], &lists[1..], right.next_pile.into()));
+            }
+        }
+        states
     }
 
     fn states_played(outcome: &Outcome) -> usize {

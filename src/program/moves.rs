@@ -1,0 +1,29 @@
+//! The first wrong move of a program that writes its moves when asked. docs/stress.md has the format.
+
+use super::trial::Runner;
+use crate::compare::first_wrong_move;
+use crate::isolate::play_out;
+use crate::judge::Judged;
+use crate::model::Case;
+
+const HINT: &str = "to see the first wrong move, write the moves to standard error when TWINDECK_TRACE is set (docs/stress.md)";
+
+/// A report's lines on the program's moves in this case.
+pub(super) fn describe<G: Judged>(runner: &Runner, case: &Case<G>) -> String {
+    let (Ok(stderr), Ok((_, expected))) = (runner.trace(case), play_out(&G::oracle(), case)) else {
+        return String::new();
+    };
+    let text = String::from_utf8_lossy(&stderr);
+    let lines: Vec<_> = text.lines().filter_map(read_line).collect();
+    match first_wrong_move(&expected, &G::states_written(&lines, &expected), "the program") {
+        Some(detail) => detail,
+        None => format!("note:     {HINT}\n"),
+    }
+}
+
+/// The number and the lists of cards in a line such as `@ 3: 11 | 4 7 7`.
+fn read_line(line: &str) -> Option<(u64, Vec<Vec<u8>>)> {
+    let (number, lists) = line.trim_start().strip_prefix('@')?.split_once(':')?;
+    let cards = |list: &str| list.split_whitespace().map(|card| card.parse().ok()).collect();
+    Some((number.trim().parse().ok()?, lists.split('|').map(cards).collect::<Option<_>>()?))
+}
