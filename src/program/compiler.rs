@@ -14,6 +14,8 @@ use crate::text::printable_lines;
 /// Judges allow less, and a sanitized build of a template-heavy source needs a fraction of it.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MEMORY_MEBIBYTES: u64 = 8 << 10;
+/// As much as GCC asks for by itself.
+const STACK_MEBIBYTES: u64 = 64;
 /// The first errors are the ones that matter, and a template error can run to megabytes.
 const WORDS_KEPT_BYTES: usize = 64 << 20;
 const LINES_SHOWN: usize = 60;
@@ -64,6 +66,7 @@ fn compile_within(
     let limits = Limits {
         time,
         memory_mebibytes: MEMORY_MEBIBYTES,
+        stack_mebibytes: STACK_MEBIBYTES,
         stdout_bytes: WORDS_KEPT_BYTES,
         stderr_kept_bytes: WORDS_KEPT_BYTES,
         cancelled,

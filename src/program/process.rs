@@ -24,6 +24,8 @@ pub(super) struct Limits<'a> {
     /// For [`Run::time`].
     pub time: Duration,
     pub memory_mebibytes: u64,
+    /// Each new thread reserves this much too, so more than the machine has would stop it starting.
+    pub stack_mebibytes: u64,
     pub stdout_bytes: usize,
     /// How much of the end of standard error is kept.
     pub stderr_kept_bytes: usize,
@@ -113,7 +115,7 @@ pub(super) fn run(
     command.envs(environment.iter().map(|(name, value)| (name, value)));
 
     let memory_limit = limits.memory_mebibytes << 20;
-    let mut family = Family::spawn(&mut command, memory_limit)
+    let mut family = Family::spawn(&mut command, limits.stack_mebibytes << 20)
         .with_context(|| format!("cannot run {}", program.command[0].display()))?;
     let mut pipes = [
         Pipe::new(family.child.stdout.take(), limits.stdout_bytes, usize::MAX)?,

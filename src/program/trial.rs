@@ -45,6 +45,7 @@ pub(crate) struct Runner<'a> {
     program: &'a Program,
     pub(super) timeout: Duration,
     memory_mebibytes: u64,
+    stack_mebibytes: u64,
     pub(super) byte_for_byte: bool,
     pub(super) is_sanitized: bool,
     /// While it is set, runs end at once with [`Interrupted`].
@@ -78,6 +79,7 @@ impl<'a> Runner<'a> {
             program,
             timeout,
             memory_mebibytes,
+            stack_mebibytes: memory_mebibytes,
             byte_for_byte,
             is_sanitized: false,
             cancelled,
@@ -89,7 +91,11 @@ impl<'a> Runner<'a> {
     pub fn for_sanitized(&self, program: &'a Program) -> Result<Self> {
         let timeout = self.timeout.saturating_mul(SANITIZER_COST);
         let memory = self.memory_mebibytes * u64::from(SANITIZER_COST) / 2 + SANITIZER_MEBIBYTES;
-        Ok(Self { is_sanitized: true, ..Self::new(program, timeout, memory, false)? })
+        Ok(Self {
+            is_sanitized: true,
+            stack_mebibytes: self.stack_mebibytes,
+            ..Self::new(program, timeout, memory, false)?
+        })
     }
 
     /// What the program writes to standard error when it is asked for its moves in one case.
@@ -104,6 +110,7 @@ impl<'a> Runner<'a> {
         Limits {
             time,
             memory_mebibytes: self.memory_mebibytes,
+            stack_mebibytes: self.stack_mebibytes,
             stdout_bytes: 2 * answer_bytes + SPARE_OUTPUT_BYTES,
             stderr_kept_bytes: STDERR_KEPT_BYTES,
             cancelled: &self.cancelled,
