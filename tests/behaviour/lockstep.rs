@@ -1,4 +1,4 @@
-use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
+use twindeck::games::{TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
 use twindeck::{Check, Engine, Game, Report, State};
 
 use crate::faults::hit_or_miss::Fault as HitFault;
@@ -83,24 +83,6 @@ fn right_engines_pass_on_every_legal_case() {
         .cases(3000)
         .findings(folder.path(""))
         .assert();
-}
-
-/// Plays with a fault while it is watched, but always gives the right outcome.
-struct CancelsOut;
-
-impl Engine<HitOrMiss> for CancelsOut {
-    fn play(&self, case: &hit_or_miss::Case) -> hit_or_miss::Outcome {
-        HitFault::None.play(case)
-    }
-
-    fn play_showing(
-        &self,
-        case: &hit_or_miss::Case,
-        show: &mut dyn FnMut(&hit_or_miss::State),
-    ) -> hit_or_miss::Outcome {
-        Showing(HitFault::CountRunsWhileEmpty).play_showing(case, show);
-        self.play(case)
-    }
 }
 
 #[test]

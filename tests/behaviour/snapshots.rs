@@ -10,7 +10,6 @@ use twindeck::judge::{self, Judged};
 use twindeck::snapshot::{games, moves};
 use twindeck::{Case, Engine, Game, Simd};
 
-use crate::faults::hit_or_miss::Fault as HitFault;
 use crate::faults::ten_twenty_thirty::Fault;
 use crate::faults::{self, Planted, Solution};
 use crate::support::*;
@@ -270,32 +269,16 @@ fn each_engine_fault_of_the_gallery_would_change_one() {
     assert_eq!(Vec::from_iter(unseen.iter().map(|fault| fault.story)), [""; 0]);
 }
 
-/// Lets an idle player's count run on in what it shows, and changes no answer.
-struct OtherPlay;
-
-impl Engine<HitOrMiss> for OtherPlay {
-    fn play(&self, case: &hit_or_miss::Case) -> hit_or_miss::Outcome {
-        hit_or_miss::Fast::default().play(case)
-    }
-
-    fn play_showing(
-        &self,
-        case: &hit_or_miss::Case,
-        show: &mut dyn FnMut(&hit_or_miss::State),
-    ) -> hit_or_miss::Outcome {
-        Showing(HitFault::CountRunsWhileEmpty).play_showing(case, show);
-        self.play(case)
-    }
-}
-
 #[test]
 fn other_play_with_the_same_answer_would_change_one() {
     let case = twindeck::hard_suite::<HitOrMiss>()[3];
-    let [right, other] = [games(&hit_or_miss::Naive, &[case]), games(&OtherPlay, &[case])];
+    let [right, other] = [games(&hit_or_miss::Naive, &[case]), games(&CancelsOut, &[case])];
     assert_eq!(right.rsplit_once(' ').unwrap().0, other.rsplit_once(' ').unwrap().0);
-    assert!(is_under_snapshot(&hit_or_miss::Naive, &case) && !is_under_snapshot(&OtherPlay, &case));
+    assert!(
+        is_under_snapshot(&hit_or_miss::Naive, &case) && !is_under_snapshot(&CancelsOut, &case)
+    );
     let [_, wrong] =
-        first_difference(&moves(&hit_or_miss::Naive, &case), &moves(&OtherPlay, &case)).unwrap();
+        first_difference(&moves(&hit_or_miss::Naive, &case), &moves(&CancelsOut, &case)).unwrap();
     assert!(wrong.contains("next count is wrongly"), "{wrong}");
 }
 

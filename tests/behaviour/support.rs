@@ -273,6 +273,24 @@ macro_rules! showing {
 showing!(TenTwentyThirty, ten_twenty_thirty);
 showing!(HitOrMiss, hit_or_miss);
 
+/// Plays with a fault while it is watched, but always gives the right outcome.
+pub struct CancelsOut;
+
+impl Engine<HitOrMiss> for CancelsOut {
+    fn play(&self, case: &hit_or_miss::Case) -> hit_or_miss::Outcome {
+        faults::hit_or_miss::Fault::None.play(case)
+    }
+
+    fn play_showing(
+        &self,
+        case: &hit_or_miss::Case,
+        show: &mut dyn FnMut(&hit_or_miss::State),
+    ) -> hit_or_miss::Outcome {
+        Showing(faults::hit_or_miss::Fault::CountRunsWhileEmpty).play_showing(case, show);
+        self.play(case)
+    }
+}
+
 pub fn states<G: Game>(engine: &impl Engine<G>, case: &twindeck::Case<G>) -> Vec<G::State> {
     let mut states = Vec::new();
     engine.play_showing(case, &mut |state| states.push(state.clone()));
