@@ -144,7 +144,7 @@ impl<'a> Runner<'a> {
         let too_much_memory =
             || (Verdict::MLE, format!("needs more than {} MiB", self.memory_mebibytes));
         let said = |words: &&str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
-        let diagnosis = sanitizer::diagnose(&run.stderr);
+        let diagnosis = sanitizer::diagnose(&run.stderr).filter(|found| !found.is_stack_overflow);
         let (mut verdict, cause) = match run.ending {
             Ending::Interrupted => return Err(Interrupted.into()),
             Ending::OutOfTime => (Verdict::TLE, format!("does not finish in {:?}", self.timeout)),
@@ -158,9 +158,7 @@ impl<'a> Runner<'a> {
                     verdict => (verdict, "prints a wrong answer".to_owned()),
                 }
             }
-            Ending::Exited(_)
-                if diagnosis.as_ref().is_some_and(|found| !found.is_stack_overflow) =>
-            {
+            Ending::Exited(_) if diagnosis.is_some() => {
                 let fault = diagnosis.as_ref().map_or("", |found| &found.fault);
                 (Verdict::RE, format!("is stopped for {fault}"))
             }
@@ -177,7 +175,7 @@ impl<'a> Runner<'a> {
             match verdict {
                 // Spacing is the plain build's to answer for.
                 Verdict::PE => verdict = Verdict::AC,
-                Verdict::RE if diagnosis.is_some_and(|found| !found.is_stack_overflow) => {}
+                Verdict::RE if diagnosis.is_some() => {}
                 // A batch that takes long is run again in pieces.
                 Verdict::TLE if cases.len() > 1 && time < self.timeout => {}
                 Verdict::AC | Verdict::WA => {}
