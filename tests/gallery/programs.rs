@@ -25,7 +25,8 @@ pub fn stress(fault: &Entry, options: &[&str]) -> Option<f64> {
     let said: Vec<_> = lines.map(|line| (line.unwrap(), started.elapsed())).collect();
     let status = child.wait().unwrap();
     assert!(matches!(status.code(), Some(0 | 1)), "{said:?}");
-    let announced = said.last().filter(|(line, _)| line.starts_with("found PE"));
+    let last_found = said.iter().rfind(|(line, _)| line.starts_with("found "));
+    let announced = last_found.filter(|(line, _)| line.starts_with("found PE"));
     let elapsed = announced.map_or(started.elapsed(), |&(_, elapsed)| elapsed);
     (!status.success()).then_some(elapsed.as_secs_f64())
 }
