@@ -9,6 +9,10 @@ use super::rare::{filtered, nearby, promising, searched};
 use super::suite::{self, Entry};
 use crate::model::{Block, Case, Game, Shard, Source};
 
+/// One block in this many is drawn while endgames last. They are short games, so that block still
+/// takes most of the time. The number is prime, like that of a mix's turns.
+const ENDGAME_ROUND: u64 = 7;
+
 /// Which cases a run draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Mix {
@@ -17,7 +21,8 @@ pub(crate) enum Mix {
     Standard,
     /// The same, with odd decks and small games too.
     AnySize,
-    /// Standard decks for a run with no oracle to wait for, where making a case must be cheap.
+    /// Standard decks and all the endgames, for a run with no oracle to wait for, where making a
+    /// case must be cheap.
     Quick,
     /// Nearly all shuffles, for lanes that play a game in less time than a rare one takes to make.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` screens lanes"))]
@@ -121,13 +126,30 @@ impl<G: Game> Stream<G> {
                 let entries = self.suite[cases_before as usize..].iter().take(size as usize);
                 Block::new(Source::HardSuite, entries.map(|entry| entry.case).collect())
             }
-            Some(fresh) => self.draw(fresh),
+            Some(fresh) => self.after_the_suite(fresh),
         };
         block.cases.truncate(size.min(self.limit - cases_before) as usize);
         Some(block)
     }
 
-    /// The `nth` block after the suite, and perhaps a few cases more.
+    /// Rounds of endgames and one drawn block, and once the endgames run out only drawn blocks.
+    fn after_the_suite(&self, nth: u64) -> Block<G> {
+        let size = Block::<G>::SIZE as u64;
+        let blocks = if self.mix == Mix::Quick { G::ENDGAMES.div_ceil(size) } else { 0 };
+        let drawn_before = nth.div_ceil(ENDGAME_ROUND);
+        let endgame_blocks_before = blocks.min(nth - drawn_before);
+        if nth.is_multiple_of(ENDGAME_ROUND) || endgame_blocks_before == blocks {
+            return self.draw(nth - endgame_blocks_before);
+        }
+        // Runs that end before the list does start at different places in it.
+        let start = (self.seed % blocks + endgame_blocks_before) % blocks * size;
+        let mut cases = G::endgames(start..G::ENDGAMES.min(start + size));
+        // Counting cases needs full blocks.
+        cases.extend(G::endgames(0..size - cases.len() as u64));
+        Block::new(Source::Endgame, cases)
+    }
+
+    /// The `nth` drawn block, and perhaps a few cases more.
     fn draw(&self, nth: u64) -> Block<G> {
         let rng = &mut rng_for(self.seed, nth);
         let size = Block::<G>::SIZE;
@@ -168,4 +190,30 @@ fn odd<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
         cases.push(odd_case(rng, length, None));
     }
     cases
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+    use crate::games::HitOrMiss;
+
+    #[test]
+    fn a_quick_stream_gives_every_endgame_and_then_no_more() {
+        let stream = Stream::<HitOrMiss>::new(1000, Mix::Quick, None, Shard::WHOLE);
+        let mut missing: FxHashSet<_> =
+            HitOrMiss::endgames(0..HitOrMiss::ENDGAMES).into_iter().collect();
+        let mut nth = 0;
+        while !missing.is_empty() && nth < 2000 {
+            nth += if (nth + 1) % ENDGAME_ROUND == 0 { 2 } else { 1 };
+            let block = stream.after_the_suite(nth);
+            assert_eq!((block.source, block.cases.len()), (Source::Endgame, 256));
+            block.cases.iter().for_each(|case| _ = missing.remove(case));
+        }
+        assert!(missing.is_empty());
+        assert!(
+            (nth + 1..nth + 9).all(|nth| stream.after_the_suite(nth).source != Source::Endgame)
+        );
+    }
 }

@@ -11,8 +11,8 @@ use crate::model::{Case, Game, Measures};
 const MEASURED_PER_BATCH: usize = 16;
 /// Headline measures are a few among hundreds, so they get a share of their own.
 const HEADLINE_ONE_IN: u8 = 3;
-/// Low records are soon reached, since most measures stop at 0.
-const LOWEST_ONE_IN: u8 = 8;
+/// Low records are sooner reached than high ones, since most measures stop at 0.
+const LOWEST_ONE_IN: u8 = 3;
 /// A start's rank is a uniform fraction to this power, so most starts are near the record.
 const RANK_BIAS: i32 = 8;
 

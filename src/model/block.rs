@@ -17,6 +17,8 @@ pub(crate) enum Source {
     HardSuite,
     Uniform,
     Rare,
+    /// Decks that between them reach every small position.
+    Endgame,
     OddOrSmall,
     /// Screened games that the lanes could not finish.
     HandedBack,
@@ -36,6 +38,7 @@ impl Source {
             Self::HardSuite => "hard suite",
             Self::Uniform => "uniform",
             Self::Rare => "rare",
+            Self::Endgame => "endgame",
             Self::OddOrSmall => "odd or small",
             Self::HandedBack => "handed back",
             Self::EveryDeck => "every deck",

@@ -2,6 +2,7 @@
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
+use std::ops::Range;
 
 use super::{Case, Measures, Setting};
 
@@ -24,6 +25,10 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// How a judge writes the game's inputs and answers. Only the built-in games have one.
     #[doc(hidden)]
     const JUDGE_FORMAT: Option<JudgeFormat<Self>> = None;
+
+    /// How many numbers [`Game::endgames`] takes.
+    #[doc(hidden)]
+    const ENDGAMES: u64 = 0;
 
     /// How a game ends.
     type Outcome: Clone + Debug + Display + Eq + Send + 'static;
@@ -79,6 +84,12 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     /// Other cases that play exactly as this one does, with different cards. They multiply each
     /// rare game for faults that depend on the values, such as a hash collision.
     fn twins(_case: &Case<Self>) -> Vec<Case<Self>> {
+        Vec::new()
+    }
+
+    /// A standard case for each of these numbered small positions, if any reaches it.
+    #[doc(hidden)]
+    fn endgames(_numbers: Range<u64>) -> Vec<Case<Self>> {
         Vec::new()
     }
 

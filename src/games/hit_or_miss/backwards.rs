@@ -44,9 +44,18 @@ impl Player {
         Self { hand: ArrayVec::new(), count: rng.usize(..RANKS), unused: [4; RANKS] }
     }
 
+    /// With these cards left, and the count about to start again.
+    pub fn holding(hand: &[u8]) -> Self {
+        let mut unused = [4; RANKS];
+        for &card in hand {
+            unused[usize::from(card)] -= 1;
+        }
+        Self { hand: hand.iter().copied().collect(), count: 0, unused }
+    }
+
     /// Each number of misses that could lie between here and the hit before.
     pub fn waits(&self) -> impl Iterator<Item = usize> {
-        (0..=self.possible_misses()).filter(|misses| self.unused[self.earlier(misses + 1)] > 0)
+        self.possible_misses().filter(|misses| self.unused[self.earlier(misses + 1)] > 0)
     }
 
     /// Undoes one of the [`waits`](Self::waits), and the hit before it.
@@ -58,11 +67,18 @@ impl Player {
         player
     }
 
+    /// Undoes this many misses, if so many could have led here.
+    pub fn before_misses(&self, misses: usize) -> Option<Self> {
+        self.possible_misses().nth(misses)?;
+        let mut player = Self { count: self.earlier(misses), ..self.clone() };
+        player.hand.rotate_right(misses % self.hand.len().max(1));
+        Some(player)
+    }
+
     /// Undoes as many misses as lead back to the first count, if any do.
-    pub fn at_the_start(mut self) -> Option<Self> {
-        let misses = (0..=self.possible_misses()).rfind(|&misses| self.earlier(misses) == 0)?;
-        self.hand.rotate_right(misses % CARDS);
-        Some(Self { count: 0, ..self })
+    pub fn at_the_start(self) -> Option<Self> {
+        let misses = self.possible_misses().filter(|&misses| self.earlier(misses) == 0).last()?;
+        self.before_misses(misses)
     }
 
     /// The game from here on, with the cards renumbered so that the count starts at 1.
@@ -76,10 +92,11 @@ impl Player {
         (self.count + RANKS - moves % RANKS) % RANKS
     }
 
-    /// How many misses in a row could have led to this hand. An empty hand says no count at all.
-    fn possible_misses(&self) -> usize {
+    /// Each number of misses in a row that could have led to this hand, from 0 up. An empty hand
+    /// says no count at all.
+    fn possible_misses(&self) -> impl Iterator<Item = usize> {
         let from_bottom = self.hand.iter().rev().cycle().take(RANKS * self.hand.len());
         let missed = |&(&card, moves): &(&u8, usize)| usize::from(card) != self.earlier(moves);
-        from_bottom.zip(1..).take_while(missed).count()
+        std::iter::once(0).chain(from_bottom.zip(1..).take_while(missed).map(|(_, moves)| moves))
     }
 }

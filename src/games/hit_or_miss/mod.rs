@@ -3,6 +3,7 @@
 mod backwards;
 mod beam;
 mod case;
+mod endgames;
 mod fast;
 mod format;
 mod measures;
@@ -10,6 +11,8 @@ mod mid_game;
 mod naive;
 mod position;
 mod trace;
+
+use std::ops::Range;
 
 pub use case::{Case, GiveUp, Outcome, State};
 pub use fast::Fast;
@@ -34,6 +37,7 @@ impl Game for HitOrMiss {
     const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
     const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
     const JUDGE_FORMAT: Option<JudgeFormat<Self>> = Some(format::FORMAT);
+    const ENDGAMES: u64 = endgames::COUNT;
 
     type Outcome = Outcome;
     type State = State;
@@ -66,6 +70,10 @@ impl Game for HitOrMiss {
 
     fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
         states.iter().map(|state| Vec::from_iter(trace::hit(case, state))).collect()
+    }
+
+    fn endgames(numbers: Range<u64>) -> Vec<Case> {
+        endgames::decks(numbers)
     }
 
     fn search(seed: u64, games: usize) -> Option<Vec<Case>> {

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::{Case, TenTwentyThirty};
 use crate::model::Game;
 
-const PILES: usize = 7;
+pub(super) const PILES: usize = 7;
 const CARDS: usize = 52;
 const TRIES_PER_TRIPLE: usize = 64;
 /// A place whose card is still to be chosen.
@@ -24,8 +24,7 @@ pub(super) fn build(rng: &mut Rng) -> Option<Case> {
     rng.shuffle(&mut order);
     let (staying, going) = order.split_at_mut(kept);
     staying.sort_unstable();
-    let dealt_to = (0..3 * PILES).map(|deal| deal % PILES).chain(staying.iter().copied().cycle());
-    let dealt_to: ArrayVec<usize, CARDS> = dealt_to.take(CARDS).collect();
+    let dealt_to = dealing_order(staying);
 
     let mut unused = Cards::try_from(TenTwentyThirty::STANDARD_DECK).ok()?;
     rng.shuffle(&mut unused);
@@ -47,6 +46,12 @@ pub(super) fn build(rng: &mut Rng) -> Option<Case> {
     let mut piles = piles.map(Cards::into_iter);
     let cards: Cards = dealt_to.iter().filter_map(|&pile| piles[pile].next()).collect();
     Case::new(&[PILES as u8], &cards).ok()
+}
+
+/// The pile that gets each card of the first pass, if all but the `staying` go in the third round.
+pub(super) fn dealing_order(staying: &[usize]) -> ArrayVec<usize, CARDS> {
+    let three_rounds = (0..3 * PILES).map(|deal| deal % PILES);
+    three_rounds.chain(staying.iter().copied().cycle()).take(CARDS).collect()
 }
 
 /// Fills the pile so that its last card starts `pick_ups` pick-ups and no other card starts one,

@@ -3,8 +3,10 @@
 mod backwards;
 mod case;
 mod deals;
+mod early_cycles;
 mod fast;
 mod format;
+mod late_cycles;
 mod measures;
 mod mid_game;
 mod moves;
@@ -67,6 +69,14 @@ impl Game for TenTwentyThirty {
 
     fn build_case(seed: u64) -> Option<Case> {
         backwards::build(&mut fastrand::Rng::with_seed(seed))
+    }
+
+    fn search(seed: u64, games: usize) -> Option<Vec<Case>> {
+        /// A built deck takes as long to make as this many take to play.
+        const BUILDING_COST: usize = 16;
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let built = games / BUILDING_COST;
+        Some([early_cycles::search(rng, built), late_cycles::search(rng, games - built)].concat())
     }
 
     fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
