@@ -20,9 +20,9 @@ use crate::judge::{self, Judged};
 use crate::model::{Block, Case, Rules, Source, Verdict};
 use crate::program::build::{BuildError, Program, Recipe};
 use crate::program::compiler::Toolchain;
-use crate::program::sanitizer;
 use crate::program::stress::StressRun;
 use crate::program::trial::Runner;
+use crate::program::{long_run, sanitizer};
 use crate::report::{FindingReport, Header, Report};
 use crate::run::{Budget, Plan};
 use crate::store::FindingStore;
@@ -61,9 +61,9 @@ pub(super) struct Stress {
     /// After the sample, run uniform shuffles only
     #[arg(long)]
     uniform: bool,
-    /// The most cases in one run of the program
-    #[arg(long, value_name = "N", default_value_t = USUAL_BATCH, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    batch: u32,
+    /// The most cases in one run of the program [default: 10000, and more in one long run]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    batch: Option<u32>,
     /// The CPU time allowed for one case; a batch gets more [default: 3s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
@@ -107,6 +107,17 @@ impl Stress {
         Ok(self.views.show([for_game!(self.game, stress(&self))]))
     }
 
+    fn most_in_a_batch(&self) -> usize {
+        self.batch.unwrap_or(USUAL_BATCH) as usize
+    }
+
+    fn most_in_the_long_run(&self) -> usize {
+        if self.batch.is_some() || self.input.is_some() {
+            return 0;
+        }
+        self.budget.cases.map_or(usize::MAX, |cases| cases as usize).min(long_run::MOST_DECKS)
+    }
+
     fn program_words(&self) -> String {
         match &self.source {
             Some(source) => shell_path(source),
@@ -117,8 +128,8 @@ impl Stress {
     /// The options that can change a verdict, where they are not the usual ones.
     fn judging_options(&self, rules: Rules) -> Vec<String> {
         let mut words = Vec::new();
-        if self.batch != USUAL_BATCH {
-            words.push(format!("--batch {}", self.batch));
+        if let Some(batch) = self.batch {
+            words.push(format!("--batch {batch}"));
         }
         if let Some(timeout) = self.timeout {
             words.push(format!("--timeout {}", timeout.as_secs_f64()));
@@ -218,7 +229,8 @@ fn stress<G: Judged>(options: &Stress) -> Result<Report> {
         runner: &Runner::new(&program, timeout, memory, options.byte_for_byte)?,
         plain: None,
         rules,
-        most_in_a_batch: options.batch as usize,
+        most_in_a_batch: options.most_in_a_batch(),
+        most_in_the_long_run: options.most_in_the_long_run(),
         given,
         jobs: options.workers.jobs(),
         store: FindingStore::new(&options.out),
@@ -265,7 +277,8 @@ fn run_both_builds<G: Judged>(
     }
     let sanitized = built.and_then(|program| {
         let runner = run.runner.for_sanitized(&program).map_err(|error| error.to_string())?;
-        Ok(StressRun { runner: &runner, plain: Some(run.runner), ..run.clone() }.run(&plan))
+        let plain = Some(run.runner);
+        Ok(StressRun { runner: &runner, plain, most_in_the_long_run: 0, ..run.clone() }.run(&plan))
     });
     match sanitized {
         Ok(sanitized) => {
@@ -335,7 +348,7 @@ fn given_cases<G: Judged>(options: &Stress, header: Header, path: &Path) -> Resu
     let header = Header { seed: options.budget.seed, plan: format!("input {digest}"), ..header };
     let shard = options.workers.shard();
     // Cases may fail only together, so an input is cut up only when something asks for that.
-    if cases.len() <= options.batch as usize && shard.count == 1 && budget.time.is_none() {
+    if cases.len() <= options.most_in_a_batch() && shard.count == 1 && budget.time.is_none() {
         let given = Some(cases.len() as u64);
         let plan = Plan::replaying(
             header,

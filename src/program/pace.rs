@@ -25,7 +25,8 @@ pub(super) struct Pace {
     /// The runs of one case, whose mean stands for the start-up.
     single_runs: u32,
     single_runs_time: Duration,
-    /// The least memory that a run has taken.
+    /// The least time and memory that a run has taken.
+    least_time: Duration,
     base_bytes: u64,
     /// The latest batch of about the usual size or more.
     latest: Option<Measured>,
@@ -46,6 +47,7 @@ impl Pace {
             usual_size: 2,
             single_runs: 0,
             single_runs_time: Duration::ZERO,
+            least_time: Duration::MAX,
             base_bytes: u64::MAX,
             latest: None,
         }
@@ -54,6 +56,7 @@ impl Pace {
     /// Takes note of a run that ended by itself.
     pub fn learn(&mut self, cases: usize, time: Duration, peak_bytes: u64) {
         self.base_bytes = self.base_bytes.min(peak_bytes);
+        self.least_time = self.least_time.min(time);
         if cases == 1 {
             self.single_runs += 1;
             self.single_runs_time += time;
@@ -76,8 +79,15 @@ impl Pace {
     }
 
     pub fn long_size(self) -> usize {
-        let times_usual = LONG_WORK.min(self.most_work()).div_duration_f64(self.usual_work());
-        (self.usual_size as f64 * times_usual.max(1.0)) as usize
+        self.size_for(LONG_WORK.min(self.most_work())).max(self.usual_size)
+    }
+
+    pub fn size_for(self, work: Duration) -> usize {
+        (self.usual_size as f64 * work.div_duration_f64(self.usual_work())) as usize
+    }
+
+    pub fn least_time(self) -> Duration {
+        self.least_time
     }
 
     /// Enough cases to pass the memory limit, if memory grows so fast that they take no longer than
@@ -100,7 +110,7 @@ impl Pace {
         Duration::from_millis(100) + 3 * expected
     }
 
-    fn start_up(self) -> Duration {
+    pub fn start_up(self) -> Duration {
         self.single_runs_time / self.single_runs.max(1)
     }
 

@@ -1,23 +1,26 @@
 //! Feeds a program batches of cases on all cores until it fails or the budget is spent.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
 use super::explain::{confirm, explain};
 use super::layout::Layout;
+use super::long_run::{self, LongResult, LongRun};
 use super::queue::{Queue, Queued, batch_size};
 use super::reduce::Reduction;
+use super::slowest::{DeckTimer, costliest, longest_games};
 use super::trial::{Interrupted, Runner, Trial};
 use crate::generate::climb::Probe;
 use crate::isolate::{interrupted, lock};
 use crate::judge::{Judged, TestFiles};
 use crate::model::{Case, Engine, Finding, Rules, Source, Verdict};
-use crate::report::{Cost, Coverage, Report, Shuffles};
+use crate::report::{Cost, Coverage, Report, Shuffles, TimedCase};
 use crate::run::{Clock, Plan, Progress};
 use crate::store::FindingStore;
 use crate::text::shell_path;
@@ -27,6 +30,11 @@ use crate::text::shell_path;
 const MEASURED_ONE_IN: usize = 32;
 /// Batch `n` repeats its case number `n` times this. It is prime, so that the place varies.
 const REPEAT_STRIDE: usize = 31;
+/// The long run follows this batch, by when the program's pace is known and most of the time is left.
+const LONG_RUN_AFTER: u64 = 12;
+/// The slowest deck is looked for among the first so many, which takes in the hard suite.
+const TIMED_CASES: usize = 2048;
+const SLOWEST_SEARCH_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
 pub(crate) struct StressRun<'a> {
@@ -35,6 +43,8 @@ pub(crate) struct StressRun<'a> {
     pub plain: Option<&'a Runner<'a>>,
     pub rules: Rules,
     pub most_in_a_batch: usize,
+    /// The most decks for the one run that may be longer than a batch.
+    pub most_in_the_long_run: usize,
     /// The number of the user's own cases, if the plan is of those. All are meant to run, and none
     /// is repeated to show leaked state.
     pub given: Option<u64>,
@@ -55,7 +65,9 @@ struct Shared<'a, G: Judged> {
     suite_played: AtomicU64,
     stop: AtomicBool,
     cost: Mutex<Cost>,
-    lacks_last_newline: AtomicBool,
+    long_run: AtomicU64,
+    first_cases: Mutex<Vec<Case<G>>>,
+    notes: Mutex<BTreeSet<String>>,
     failed: Mutex<Failed<G>>,
     /// The first thing that went wrong on our side, such as a full disk.
     error: Mutex<Option<anyhow::Error>>,
@@ -86,6 +98,9 @@ impl StressRun<'_> {
                 }
             }
         });
+        if !shared.is_stopped() && self.plain.is_none() {
+            shared.note(self.slowest_deck(&shared).map(|deck| report.slowest = deck));
+        }
         let has_given_left = self.given.is_some_and(|given| report.cases < given);
         report.complete = !shared.is_stopped() && !has_given_left;
 
@@ -98,9 +113,8 @@ impl StressRun<'_> {
             report.add_gap(format!("{error:#}"));
         }
         report.cost = Some(*lock(&shared.cost));
-        if shared.lacks_last_newline.load(SeqCst) {
-            report.notes.push("the output lacks its last newline, which UVa rejects".to_owned());
-        }
+        report.long_run = shared.long_run.load(SeqCst);
+        report.notes.extend(lock(&shared.notes).iter().cloned());
         report.seconds = started.elapsed().as_secs_f64();
         plan.close_report(&mut report);
         report
@@ -142,6 +156,9 @@ impl StressRun<'_> {
             let layout =
                 if self.given.is_none() { Layout::of_batch(number) } else { Layout::CaseToALine };
             shared.note(self.run_batch(shared, &batch, &layout, repeated, &mut coverage));
+            if number == LONG_RUN_AFTER && self.most_in_the_long_run > self.most_in_a_batch {
+                shared.note(self.run_long(shared, clock));
+            }
             (self.progress)(Progress {
                 cases: shared.cases_played.load(SeqCst),
                 suite: shared.plan.suite_count(shared.suite_played.load(SeqCst)),
@@ -171,16 +188,56 @@ impl StressRun<'_> {
         }
         lock(&shared.cost).add(input.len(), trial.run.cpu, trial.run.peak_bytes);
         if trial.verdict == Verdict::AC && !trial.run.stdout.ends_with(b"\n") {
-            shared.lacks_last_newline.store(true, SeqCst);
+            let note = "the output lacks its last newline, which UVa rejects";
+            lock(&shared.notes).insert(note.to_owned());
         }
         if trial.verdict != Verdict::AC {
             self.keep_failure(shared, trial);
         }
         count(batch, &cases, coverage);
+        let first_cases = &mut *lock(&shared.first_cases);
+        first_cases.extend(cases.iter().take(TIMED_CASES - first_cases.len()));
         let from_suite = batch.iter().filter(|queued| queued.source == Source::HardSuite).count();
         shared.suite_played.fetch_add(from_suite as u64, SeqCst);
         shared.cases_played.fetch_add(cases.len() as u64, SeqCst);
         Ok(())
+    }
+
+    fn run_long<G: Judged>(&self, shared: &Shared<G>, clock: Clock) -> Result<()> {
+        let header = &shared.plan.header;
+        let long_run = LongRun {
+            runner: self.runner,
+            rules: self.rules,
+            // Other shuffles than the plan's, and than another shard's.
+            seed: !header.seed.unwrap_or(0) ^ header.shard.map_or(0, |shard| shard.index << 32),
+            most_decks: self.most_in_the_long_run,
+            work: long_run::MOST_WORK.min(clock.time_left() / 2),
+            usual_batch: self.most_in_a_batch,
+        };
+        match long_run.run()? {
+            LongResult::Passed(decks) => shared.long_run.store(decks as u64, SeqCst),
+            LongResult::Failed(trial) => self.keep_failure(shared, *trial),
+            LongResult::Overflowed(note) => _ = lock(&shared.notes).insert(note),
+        }
+        Ok(())
+    }
+
+    fn slowest_deck<G: Judged>(&self, shared: &Shared<G>) -> Result<Option<TimedCase>> {
+        let cases = lock(&shared.first_cases).clone();
+        let cases = longest_games(cases, self.runner, SLOWEST_SEARCH_TIME / 4);
+        let mut timer = DeckTimer::new(self.runner, self.most_in_a_batch);
+        let deadline = Instant::now() + SLOWEST_SEARCH_TIME;
+        let slowest = costliest(cases, deadline, |cases| timer.seconds(cases))?;
+        let Some(failed) = timer.failed else {
+            return Ok(slowest.map(|slowest| TimedCase::new(slowest.item, slowest.seconds)));
+        };
+        if self.given.is_none() {
+            self.keep_failure(shared, failed);
+        } else {
+            let note = format!("given a deck many times over, the program {}", failed.cause);
+            lock(&shared.notes).insert(note);
+        }
+        Ok(None)
     }
 
     fn keep_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>) {
@@ -238,7 +295,9 @@ impl<'a, G: Judged> Shared<'a, G> {
             suite_played: AtomicU64::new(0),
             stop: AtomicBool::new(false),
             cost: Mutex::default(),
-            lacks_last_newline: AtomicBool::new(false),
+            long_run: AtomicU64::new(0),
+            first_cases: Mutex::default(),
+            notes: Mutex::default(),
             failed: Mutex::new(Failed { misspaced: None, worse: None }),
             error: Mutex::new(None),
         }
@@ -281,7 +340,7 @@ fn count<G: Judged>(batch: &[Queued<G>], cases: &[Case<G>], coverage: &mut Cover
     for (index, outcome) in G::scout().play_batch(cases).iter().enumerate() {
         let source = batch[index].source;
         coverage.count::<G>(source, outcome);
-        let is_one_of_many = matches!(source, Source::Uniform | Source::Rare | Source::Input);
+        let is_one_of_many = !matches!(source, Source::Saved | Source::Sample | Source::HardSuite);
         if !is_one_of_many || index % MEASURED_ONE_IN == 0 || G::promise(outcome) > best_promise {
             best_promise = best_promise.max(G::promise(outcome));
             if let Some(measures) = probe.measure(&cases[index]) {

@@ -58,6 +58,9 @@ pub struct Report {
     pub(crate) sanitized: u64,
     /// What a program's runs took.
     pub(crate) cost: Option<Cost>,
+    pub(crate) slowest: Option<TimedCase>,
+    /// How many shuffles besides `cases` a program was given in its one long run.
+    pub(crate) long_run: u64,
     /// Things that the user should know of, and that change no verdict.
     pub(crate) notes: Vec<String>,
     /// The longest game, and the unit of length.
@@ -128,6 +131,20 @@ impl Cost {
         self.decks = self.decks.saturating_add(other.decks);
         self.cpu_seconds += other.cpu_seconds;
         self.peak_bytes = self.peak_bytes.max(other.peak_bytes);
+    }
+}
+
+/// A case, and the CPU time that it takes or loses.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct TimedCase {
+    case: String,
+    seconds: f64,
+}
+
+impl TimedCase {
+    #[cfg(all(feature = "cli", unix))]
+    pub fn new(case: impl ToString, seconds: f64) -> Self {
+        Self { case: case.to_string(), seconds }
     }
 }
 
@@ -213,6 +230,9 @@ impl Report {
         if let Some(more) = other.cost {
             self.cost.get_or_insert_default().absorb(more);
         }
+        self.long_run = self.long_run.max(other.long_run);
+        let slowest = [self.slowest.take(), other.slowest].into_iter().flatten();
+        self.slowest = slowest.max_by(|one, other| one.seconds.total_cmp(&other.seconds));
         for note in other.notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);

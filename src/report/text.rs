@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Cost, Report, SuiteCount};
+use super::{Cost, Report, SuiteCount, TimedCase};
 use crate::compare::StateCount;
 use crate::model::Verdict;
 use crate::text::{counted, grouped, printable};
@@ -62,6 +62,7 @@ impl Report {
         let longest =
             self.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
         let states = self.states.filter(|_| self.has_checked()).map(describe_states);
+        let slowest = self.slowest.as_ref().filter(|_| self.passed());
         let mut lines = vec![
             (subject, self.header.subject.clone()),
             ("rules", self.header.rules.clone()),
@@ -73,8 +74,10 @@ impl Report {
             ("longest", longest.unwrap_or_default()),
             ("reached", self.other_records()),
             ("screened", unless_zero(self.screened, "more outcome")),
+            ("long run", unless_zero(self.long_run, "more shuffle")),
             ("sanitized", unless_zero(self.sanitized, "case")),
             ("took", self.cost.filter(|_| self.passed()).map(describe_cost).unwrap_or_default()),
+            ("slowest", slowest.map(TimedCase::to_string).unwrap_or_default()),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
         lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
@@ -99,12 +102,29 @@ impl Report {
 }
 
 fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost) -> String {
-    let micros = (1e6 * cpu_seconds / decks.max(1) as f64).ceil() as u64;
+    let time = short_time(cpu_seconds / decks.max(1) as f64);
     let memory = match peak_bytes >> 20 {
         0 => "too little memory to measure".to_owned(),
         mebibytes => format!("{} MiB at most", grouped(mebibytes)),
     };
-    format!("{} µs of CPU time a deck, with start-ups; {memory}", grouped(micros))
+    format!("{time} of CPU time a deck, with start-ups; {memory}")
+}
+
+/// To three figures, in the unit that suits it.
+fn short_time(seconds: f64) -> String {
+    let (number, unit) = match seconds.abs() {
+        1.0.. => (seconds, "s"),
+        1e-3.. => (seconds * 1e3, "ms"),
+        _ => (seconds * 1e6, "µs"),
+    };
+    let decimals = usize::from(number.abs() < 100.0) + usize::from(number.abs() < 10.0);
+    format!("{number:.decimals$} {unit}")
+}
+
+impl fmt::Display for TimedCase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {}", short_time(self.seconds), self.case)
+    }
 }
 
 fn describe_states(StateCount { compared, unmatched }: StateCount) -> String {

@@ -58,6 +58,12 @@ impl Clock {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    #[cfg(all(feature = "cli", unix))]
+    pub fn time_left(self) -> Duration {
+        let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+        self.deadline.map_or(Duration::MAX, left)
+    }
+
     /// Whether a case from this source may still be started.
     pub fn allows(self, source: Source) -> bool {
         (self.finishes_suite && source == Source::HardSuite) || !self.is_spent()

@@ -43,6 +43,8 @@ mod stress;
 mod stress_misbehaving;
 #[cfg(unix)]
 mod stress_moves;
+#[cfg(target_os = "linux")]
+mod stress_reach;
 #[cfg(unix)]
 mod stress_sanitized;
 #[cfg(target_os = "linux")]

@@ -80,3 +80,12 @@ fn a_compiler_without_sanitizers_gets_a_note_or_fails_a_run_that_asked_for_them(
     stress(&format!("{compiler} --sanitize on"), "").1.exits(2).prints("no such flag");
     run("stress 10-20-30 --sanitize on -- true").refuses("needs a C or C++ source");
 }
+
+#[test]
+fn an_uninitialized_variable_is_filled_with_a_pattern() {
+    if has("c++") {
+        let extra = "volatile unsigned char unset[64]; if (unset[9] == 0xfe || unset[9] == 0xaa) \
+            if (unset[9] == unset[30] && unset[9] == unset[50]) answer += '0';";
+        stress("", extra).1.exits(1).prints("fills uninitialized variables with a pattern");
+    }
+}

@@ -51,11 +51,13 @@ fn the_time_of_every_process_counts_and_a_wait_counts_less() {
 fn the_sample_and_a_valid_input_go_in_byte_for_byte() {
     let folder = Folder::new();
     let sample = case_file("10-20-30", "sample.in");
-    let keep = "tee seen | \"$0\" solve 10-20-30";
+    // Later runs time the decks.
+    let keep = "{ [ -e seen ] && cat || tee seen; } | \"$0\" solve 10-20-30";
     folder.run(&stress_script("--cases 3", keep)).exits(0);
     assert_eq!(folder.read("seen"), sample);
     let given = sample.replace(" 7 ", "   7\n\n");
     folder.write("given.in", &given);
+    fs::remove_file(folder.path("seen")).unwrap();
     folder.run(&stress_script("--input given.in", keep)).exits(0);
     assert_eq!(folder.read("seen"), given);
 }
@@ -106,6 +108,17 @@ fn old_code_is_tried_under_old_standards() {
     let source = "#include <vector>\nusing namespace std;\nint end;\nint main() { return end; }\n";
     folder.write("a.cpp", source);
     folder.run("stress 10-20-30 a.cpp").exits(1).prints("-std=gnu++98");
+    folder.write("a.cpp", "#include <cstdio>\nchar line[999];\nint main() { gets(line); }\n");
+    folder.run("stress 10-20-30 a.cpp").exits(1).prints("-std=gnu++11");
+}
+
+#[test]
+fn ctrl_c_ends_a_compiler_that_would_go_on() {
+    let folder = Folder::new();
+    folder.write("a.c", "");
+    folder.write("cc", "#!/bin/sh\necho $$ > compiler\nkill -INT $PPID\nexec sleep 600\n");
+    folder.shell("chmod +x cc; twindeck stress 10-20-30 a.c --compiler ./cc").exits(130);
+    folder.shell("kill -0 $(cat compiler)").exits(1);
 }
 
 #[test]
