@@ -13,6 +13,7 @@
 //!
 //! - [`Engine`] is what you implement to show states as well, which finds the first wrong move.
 //! - [`Check`] compares any two engines, with your own seed and budget.
+//! - [`Comparison`] also tells whether a new engine is really faster than an old one.
 //! - [`fuzz`] does the same from a cargo-fuzz target.
 //! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
 //! - [`snapshot`] gives text that shows a change made to every engine at once.
@@ -41,6 +42,6 @@ mod text;
 pub use generate::decks::shuffles;
 pub use generate::suite::hard_suite;
 pub use model::{Case, Engine, Game, IllegalCase, Measures, Setting, State};
-pub use report::Report;
-pub use run::{Check, CheckError, check, hunt};
+pub use report::{Change, Report, Timing};
+pub use run::{Check, CheckError, Comparison, check, hunt};
 pub use simd::Simd;

@@ -79,6 +79,17 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// To three figures, in the unit that suits it.
+pub(crate) fn short_time(seconds: f64) -> String {
+    let (number, unit) = match seconds.abs() {
+        1.0.. => (seconds, "s"),
+        1e-3.. => (seconds * 1e3, "ms"),
+        _ => (seconds * 1e6, "µs"),
+    };
+    let decimals = usize::from(number.abs() < 100.0) + usize::from(number.abs() < 10.0);
+    format!("{number:.decimals$} {unit}")
+}
+
 /// The line, cut short if it must be. A digest then stands for it, so that it still changes when
 /// the whole line does.
 pub(crate) fn within_width(line: String, width: usize) -> String {

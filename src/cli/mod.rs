@@ -10,11 +10,17 @@ macro_rules! for_game {
     };
 }
 
+#[cfg(unix)]
+mod compare;
+#[cfg(unix)]
+mod decks;
 mod exhaust;
 mod export;
 mod generate;
 mod hunt;
 mod input;
+#[cfg(unix)]
+mod judging;
 mod merge;
 mod options;
 mod output;
@@ -41,6 +47,7 @@ use crate::isolate::{exit_now, install_panic_hook, is_dying};
 Examples:
   twindeck verify                         check the fast engines against the naive ones
   twindeck stress hit-or-miss mine.cpp    test your own solution
+  twindeck compare uva246 old.c new.c     test the new version, and time both
   twindeck trace 10-20-30 decks.in        watch a game
 
 Exit status: 0 nothing found; 1 a difference or a failing program; 2 a wrong call, input or set-up,
@@ -50,6 +57,8 @@ enum Command {
     Verify(verify::Verify),
     #[cfg(unix)]
     Stress(stress::Stress),
+    #[cfg(unix)]
+    Compare(compare::Compare),
     Solve(solve::Solve),
     Gen(generate::Generate),
     Trace(trace::Trace),
@@ -82,6 +91,8 @@ pub fn main() -> ExitCode {
         Command::Verify(command) => command.run(),
         #[cfg(unix)]
         Command::Stress(command) => command.run(),
+        #[cfg(unix)]
+        Command::Compare(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Trace(command) => command.run(),

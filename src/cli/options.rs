@@ -88,7 +88,7 @@ pub(super) struct BudgetOptions {
     /// Stop after this many cases, counted over all shards
     #[arg(long, value_name = "N", conflicts_with = "time", value_parser = clap::value_parser!(u64).range(1..))]
     pub cases: Option<u64>,
-    /// Stop after this long, such as 30s or 5m [default: 10s; hunt 60s]
+    /// Stop after this long, such as 30s or 5m [default: 10s; compare 20s; hunt 60s]
     #[arg(long, value_parser = duration)]
     pub time: Option<Duration>,
     /// Choose the decks [default: drawn and printed]

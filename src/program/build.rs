@@ -7,7 +7,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
 
-use super::compiler::{Toolchain, compile};
+use super::compiler::Toolchain;
+use super::revision::Checkout;
 use super::{family, java};
 
 const PYTHON_SYNTAX_CHECK: &str = "\
@@ -24,6 +25,10 @@ pub(crate) struct Program {
     pub command: Vec<OsString>,
     /// Holds what was built.
     pub folder: Option<TempDir>,
+    /// Where a command is started, if not in the current folder.
+    pub started_in: Option<PathBuf>,
+    /// Holds the source, if it is a revision's.
+    pub _checkout: Option<Checkout>,
     /// The same for the same program on another machine.
     pub identity: String,
     /// How a C or C++ source was built, so that it can be built again with sanitizers.
@@ -33,6 +38,7 @@ pub(crate) struct Program {
 }
 
 pub(crate) struct Recipe {
+    pub(super) toolchain: Toolchain,
     /// The compiler and its flags.
     start: Vec<OsString>,
     source: PathBuf,
@@ -57,7 +63,15 @@ impl<E: Into<anyhow::Error>> From<E> for BuildError {
 impl Program {
     pub fn command(command: Vec<OsString>) -> Self {
         let identity = format!("{command:?}");
-        Self { command, folder: None, identity, recipe: None, notes: Vec::new() }
+        Self {
+            command,
+            folder: None,
+            started_in: None,
+            _checkout: None,
+            identity,
+            recipe: None,
+            notes: Vec::new(),
+        }
     }
 
     /// A program that is yet to be compiled to its `command`, in a folder of its own.
@@ -67,7 +81,7 @@ impl Program {
         Ok(Self { folder: Some(folder), ..Self::command(vec![binary.into()]) })
     }
 
-    pub fn build(source: &Path, toolchain: &Toolchain) -> Result<Self, BuildError> {
+    pub(super) fn build(source: &Path, toolchain: &Toolchain) -> Result<Self, BuildError> {
         family::prepare()?;
         let text = fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
         // An absolute path cannot be mistaken for a flag.
@@ -78,15 +92,20 @@ impl Program {
         match (extension.as_str(), extension.to_lowercase().as_str()) {
             ("c", _) => {
                 let recipe = Recipe::for_judge(toolchain, "cc", source, &["-lm"])?;
-                compile(recipe.words(&[], &program))?;
+                toolchain.compile(recipe.words(&[], &program))?;
                 program.recipe = Some(recipe);
             }
             (_, "c" | "cpp" | "cc" | "cxx" | "c++") => program.build_cpp(source, toolchain)?,
             (_, "rs") => {
                 let flags = toolchain.flags(&["-O", "--edition=2021"]);
                 let start = [vec![toolchain.compiler("rustc")?], flags].concat();
-                let recipe = Recipe { start, source, libraries: &["--crate-name=solution"] };
-                compile(recipe.words(&[], &program))?;
+                let recipe = Recipe {
+                    toolchain: toolchain.clone(),
+                    start,
+                    source,
+                    libraries: &["--crate-name=solution"],
+                };
+                toolchain.compile(recipe.words(&[], &program))?;
             }
             (_, "java") => {
                 let folder = Path::new(&program.command[0]).with_file_name("");
@@ -97,11 +116,11 @@ impl Program {
                     [vec![toolchain.compiler("python3")?], toolchain.flags(&[]), vec!["-B".into()]]
                         .concat();
                 let check = vec!["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into()];
-                compile([python.clone(), check].concat())?;
+                toolchain.compile([python.clone(), check].concat())?;
                 program.command = [python, vec![source.into()]].concat();
             }
             _ => Err(anyhow!(
-                "cannot tell the language of {}: .c, .cpp, .rs, .java and .py are known; run anything else with `-- COMMAND`",
+                "cannot tell the language of {}: .c, .cpp, .rs, .java and .py are known; give anything else as an executable or a command",
                 source.display()
             ))?,
         }
@@ -111,10 +130,11 @@ impl Program {
     /// Unless the user gave flags, a source that today's standard refuses is tried under older ones.
     fn build_cpp(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
         let mut recipe = Recipe::for_judge(toolchain, "c++", source, &[])?;
-        match compile(recipe.words(&[], self)) {
+        match toolchain.compile(recipe.words(&[], self)) {
             Err(BuildError::Compile(words)) if toolchain.flags.is_none() => {
-                let as_old =
-                    |standard: &&str| compile(recipe.words(&old_flags(standard), self)).is_ok();
+                let as_old = |standard: &&str| {
+                    toolchain.compile(recipe.words(&old_flags(standard), self)).is_ok()
+                };
                 let standard =
                     OLD_STANDARDS.into_iter().find(as_old).ok_or(BuildError::Compile(words))?;
                 recipe.start.extend(old_flags(standard).into_iter().map(Into::into));
@@ -127,6 +147,12 @@ impl Program {
         self.recipe = Some(recipe);
         Ok(())
     }
+}
+
+/// Whether [`Program::build`] knows the language.
+pub(super) fn is_source(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ["c", "cpp", "cc", "cxx", "c++", "rs", "java", "py"].contains(&extension.as_str())
 }
 
 fn old_flags(standard: &str) -> Vec<String> {
@@ -147,7 +173,7 @@ impl Recipe {
     ) -> Result<Self, BuildError> {
         let mut start = vec![toolchain.compiler(compiler)?, "-DONLINE_JUDGE".into()];
         start.extend(toolchain.flags(&["-O2"]));
-        Ok(Self { start, source, libraries })
+        Ok(Self { toolchain: toolchain.clone(), start, source, libraries })
     }
 
     /// The command that builds `program`, with some `more` flags.

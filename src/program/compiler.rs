@@ -1,7 +1,7 @@
 //! Runs a compiler, within a limit, and keeps the part of its words that matters.
 
 use std::ffi::OsString;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -21,9 +21,12 @@ const WORDS_KEPT_BYTES: usize = 64 << 20;
 const LINES_SHOWN: usize = 60;
 
 /// What the user chose in place of the usual compiler and flags.
+#[derive(Clone, Default)]
 pub(crate) struct Toolchain {
     pub compiler: Option<OsString>,
     pub flags: Option<Vec<String>>,
+    /// Where the compiler is started, if not in the current folder.
+    pub folder: Option<PathBuf>,
 }
 
 impl Toolchain {
@@ -43,26 +46,28 @@ impl Toolchain {
             None => usual.iter().map(Into::into).collect(),
         }
     }
-}
 
-pub(super) fn compile(words: Vec<OsString>) -> Result<(), BuildError> {
-    compile_within(TIME_LIMIT, words, &AtomicBool::new(false))
-}
+    pub(super) fn compile(&self, words: Vec<OsString>) -> Result<(), BuildError> {
+        self.compile_unless(&AtomicBool::new(false), words)
+    }
 
-/// Setting `cancelled` ends the compiler at once.
-pub(super) fn compile_unless(
-    cancelled: &AtomicBool,
-    words: Vec<OsString>,
-) -> Result<(), BuildError> {
-    compile_within(TIME_LIMIT, words, cancelled)
+    /// Setting `cancelled` ends the compiler at once.
+    pub(super) fn compile_unless(
+        &self,
+        cancelled: &AtomicBool,
+        words: Vec<OsString>,
+    ) -> Result<(), BuildError> {
+        let compiler = Program { started_in: self.folder.clone(), ..Program::command(words) };
+        compile_within(TIME_LIMIT, &compiler, cancelled)
+    }
 }
 
 fn compile_within(
     time: Duration,
-    words: Vec<OsString>,
+    compiler: &Program,
     cancelled: &AtomicBool,
 ) -> Result<(), BuildError> {
-    let name = words[0].display().to_string();
+    let name = compiler.command[0].display().to_string();
     let limits = Limits {
         time,
         memory_mebibytes: MEMORY_MEBIBYTES,
@@ -71,7 +76,7 @@ fn compile_within(
         stderr_kept_bytes: WORDS_KEPT_BYTES,
         cancelled,
     };
-    let run = process::run(&Program::command(words), b"", &limits, &[]).with_context(|| {
+    let run = process::run(compiler, &[], b"", &limits, &[]).with_context(|| {
         format!("cannot run the compiler {name} (install it, or name one with --compiler)")
     })?;
     match run.ending {
@@ -104,7 +109,11 @@ mod tests {
     #[test]
     fn a_compiler_that_never_ends_is_stopped() {
         let words = ["sh", "-c", "while :; do :; done"].map(OsString::from).into();
-        let result = compile_within(Duration::from_millis(100), words, &AtomicBool::new(false));
+        let result = compile_within(
+            Duration::from_millis(100),
+            &Program::command(words),
+            &AtomicBool::new(false),
+        );
         assert!(
             matches!(result, Err(BuildError::Endless(words)) if words.contains("does not finish"))
         );

@@ -7,7 +7,7 @@ use std::{env, fs, io};
 use anyhow::Context;
 
 use super::build::BuildError;
-use super::compiler::{Toolchain, compile};
+use super::compiler::Toolchain;
 
 /// Every JVM reads this variable before its command line, and repeats it on standard error.
 pub(super) const OPTIONS_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
@@ -47,7 +47,7 @@ pub(super) fn build(
         let mut words = [vec![javac.clone()], toolchain.flags(&[])].concat();
         words.extend(["-encoding".into(), encoding.into(), "-d".into(), classes.clone().into()]);
         words.push(copy.clone().into());
-        compile(words).map_err(|error| match error {
+        toolchain.compile(words).map_err(|error| match error {
             BuildError::Compile(said) => BuildError::Compile(
                 said.replace(&*copy.to_string_lossy(), &source.to_string_lossy()),
             ),

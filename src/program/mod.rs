@@ -1,19 +1,20 @@
-//! Somebody else's program: building it, running it, and judging its output.
+//! Somebody else's program: building it, running it, judging its output and timing it.
+//!
+//! [`problem::Problem`] is the seam between all that and what the program is meant to solve.
 
 pub(crate) mod build;
+pub(crate) mod cards;
 pub(crate) mod compiler;
-mod explain;
+mod excerpt;
 mod family;
 mod java;
-mod layout;
-pub(crate) mod long_run;
-mod moves;
+pub(crate) mod name;
 mod output;
 mod pace;
+pub(crate) mod problem;
 mod process;
-mod queue;
-mod reduce;
-pub(crate) mod sanitizer;
-mod slowest;
-pub(crate) mod stress;
-pub(crate) mod trial;
+mod revision;
+pub(crate) mod runner;
+mod sanitizer;
+pub(crate) mod testing;
+pub(crate) mod timing;

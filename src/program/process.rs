@@ -1,5 +1,6 @@
 //! One run of a program, within limits on time, memory and output.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::OwnedFd;
@@ -90,6 +91,7 @@ impl Pipe {
 
 pub(super) fn run(
     program: &Program,
+    arguments: &[&OsStr],
     input: &[u8],
     limits: &Limits,
     environment: &[(&str, String)],
@@ -103,6 +105,7 @@ pub(super) fn run(
     let mut command = Command::new(&program.command[0]);
     command
         .args(&program.command[1..])
+        .args(arguments)
         .stdin(stdin.try_clone()?)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -110,6 +113,8 @@ pub(super) fn run(
     let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose();
     let scratch = scratch.context("cannot make a temporary folder")?;
     if let Some(folder) = &scratch {
+        command.current_dir(folder);
+    } else if let Some(folder) = &program.started_in {
         command.current_dir(folder);
     }
     command.envs(environment.iter().map(|(name, value)| (name, value)));
@@ -154,7 +159,8 @@ pub(super) fn run(
                 asleep += checked.elapsed();
             }
             checked = Instant::now();
-            used = Usage { cpu: now.cpu.max(used.cpu), ..now };
+            let peak_bytes = now.peak_bytes.max(used.peak_bytes);
+            used = Usage { cpu: now.cpu.max(used.cpu), peak_bytes, ..now };
             if used.peak_bytes >= memory_limit {
                 stopped = Some(Ending::OutOfMemory);
             } else if used.cpu + asleep / SLEEP_DISCOUNT > limits.time {
@@ -163,7 +169,7 @@ pub(super) fn run(
         }
     }
     let (status, Usage { peak_bytes, cpu, .. }) = family.end()?;
-    let cpu = cpu.max(used.cpu);
+    let (cpu, peak_bytes) = (cpu.max(used.cpu), peak_bytes.max(used.peak_bytes));
     let time = cpu + asleep / SLEEP_DISCOUNT;
     let ending = match stopped {
         Some(ending) => ending,

@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicBool;
 
 use super::build::{BuildError, Program, Recipe};
-use super::compiler::compile_unless;
 
 /// `-O1` keeps most accesses that `-O2` would remove unchecked. Without `-fno-sanitize-recover`,
 /// UBSan reports and exits 0.
@@ -38,7 +37,7 @@ pub(crate) fn build(recipe: &Recipe, cancelled: &AtomicBool) -> Result<Program, 
         flags.extend(with_pattern.then(|| PATTERN_FLAG.to_owned()));
         flags.extend(cfg!(target_os = "linux").then(|| LINUX_FLAG.to_owned()));
         let program = Program::unbuilt()?;
-        compile_unless(cancelled, recipe.words(&flags, &program))?;
+        recipe.toolchain.compile_unless(cancelled, recipe.words(&flags, &program))?;
         Ok(program)
     };
     let built = match attempt(true) {

@@ -3,13 +3,14 @@
 use serde_json::json;
 
 use super::records::Records;
-use super::{FindingReport, Histogram, Report};
+use super::{FindingReport, Histogram, Pair, Report, Timing};
 use crate::compare::Stepper;
-use crate::text::grouped;
+use crate::text::{grouped, short_time};
 
 const PAGE: &str = include_str!("page.html");
 const CHART_WIDTH: f64 = 200.0;
 const CHART_HEIGHT: f64 = 30.0;
+const PLOT_SIDE: f64 = 280.0;
 
 /// `records_of` gives the hard suite's records for a game's name.
 pub(crate) fn render(
@@ -39,9 +40,10 @@ fn section(report: &Report, records: &Records) -> String {
         escape(&report.headline())
     );
     for (label, text) in report.coverage() {
-        html += &format!("<dt>{label}<dd>{}", escape(&text));
+        html += &format!("<dt>{}<dd>{}", escape(label), escape(&text));
     }
     html += "</dl>";
+    html.extend(report.timing().iter().filter(|timing| !timing.points.is_empty()).map(plot));
     html.extend(report.findings.iter().map(finding));
     let (headline, others): (Vec<_>, Vec<_>) =
         report.measures.iter().partition(|measure| measure.headline);
@@ -56,6 +58,32 @@ fn section(report: &Report, records: &Records) -> String {
         );
     }
     html + "</section>\n"
+}
+
+/// A dot for each pair, with the old version's time across and the new one's up. Dots below the
+/// diagonal are gains, and the shaded wedge is the interval.
+fn plot(timing: &Timing) -> String {
+    let times = |pair: &Pair| [pair.old.seconds, pair.new.seconds];
+    let longest = timing.points.iter().flat_map(times).fold(f64::MIN_POSITIVE, f64::max);
+    let at = |[old, new]: [f64; 2]| {
+        let [across, up] = [old, new].map(|seconds| PLOT_SIDE * seconds.max(0.0) / longest);
+        format!("{across:.1} {:.1}", PLOT_SIDE - up)
+    };
+    let edge = |speedup: f64| at([longest * speedup.min(1.0), longest / speedup.max(1.0)]);
+    let corner = at([longest; 2]);
+    let (origin, low, high) = (at([0.0; 2]), edge(timing.low), edge(timing.high));
+    let middle = edge(1f64.clamp(timing.low, timing.high.max(timing.low)));
+    let dots: String = timing.points.iter().map(|pair| format!("M{}h0", at(times(pair)))).collect();
+    format!(
+        "<figure><svg width={PLOT_SIDE} height={PLOT_SIDE}>\
+         <path class=interval d='M{origin}L{low}L{middle}L{high}z'/>\
+         <path class=even d='M{origin}L{corner}'/><path class=pairs d='{dots}'/></svg>\
+         <figcaption><b>{}: {}.</b> Each dot is a pair of runs, with the old version's time across and \
+         the new one's up, from 0 to {}. Below the line, the new one is faster.</figcaption></figure>",
+        escape(&timing.cases),
+        timing.change,
+        short_time(longest),
+    )
 }
 
 fn finding(finding: &FindingReport) -> String {

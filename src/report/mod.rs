@@ -11,6 +11,7 @@ pub(crate) mod merge;
 #[cfg(feature = "cli")]
 pub(crate) mod records;
 mod text;
+mod timing;
 mod unusual;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,8 @@ use std::collections::BTreeMap;
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::FindingReport;
 use serde::{Deserialize, Serialize};
+pub use timing::{Change, Timing};
+pub(crate) use timing::{LEAST_PAIRS, Pair, Sample, WorstCase};
 pub(crate) use unusual::Shuffles;
 
 use crate::compare::StateCount;
@@ -61,6 +64,13 @@ pub struct Report {
     pub(crate) slowest: Option<TimedCase>,
     /// How many shuffles besides `cases` a program was given in its one long run.
     pub(crate) long_run: u64,
+    /// What the subject was timed against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) old: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) timing: Option<Vec<Timing>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) worst: Option<WorstCase>,
     /// Things that the user should know of, and that change no verdict.
     pub(crate) notes: Vec<String>,
     /// The longest game, and the unit of length.
@@ -178,6 +188,12 @@ impl Report {
         cases.filter_map(|case| case.parse().ok()).collect()
     }
 
+    /// What a [`Comparison`](crate::Comparison) measured, for each kind of case. It is empty if the
+    /// new engine is wrong.
+    pub fn timing(&self) -> &[Timing] {
+        self.timing.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn new<G: Game>(header: Header) -> Self {
         let outcomes = G::OUTCOME_KINDS.iter().map(|&kind| (kind.to_owned(), 0)).collect();
         let game = G::NAME.to_owned();
@@ -233,6 +249,12 @@ impl Report {
         self.long_run = self.long_run.max(other.long_run);
         let slowest = [self.slowest.take(), other.slowest].into_iter().flatten();
         self.slowest = slowest.max_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        // Shards may run on different machines, so their timings stay apart.
+        if let Some(more) = other.timing {
+            self.timing.get_or_insert_default().extend(more);
+        }
+        self.old = self.old.take().or(other.old);
+        self.worst = self.worst.take().or(other.worst);
         for note in other.notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Cost, Report, SuiteCount, TimedCase};
+use super::{Cost, Report, SuiteCount, TimedCase, Timing};
 use crate::compare::StateCount;
 use crate::model::Verdict;
-use crate::text::{counted, grouped, printable};
+use crate::text::{counted, grouped, printable, short_time};
 
 impl Report {
     /// The report's first line.
@@ -29,6 +29,9 @@ impl Report {
         {
             result += &format!(", but only {suite} of the hard suite");
         }
+        for timing in self.timing() {
+            result += &format!("; {} {}", printable(timing.cases.as_bytes()), timing.change);
+        }
         format!("{}: {result} ({})", printable(self.game.as_bytes()), notes.join(", "))
     }
 
@@ -44,7 +47,7 @@ impl Report {
             Verdict::AC | Verdict::NONE if !self.has_checked() => "nothing was checked".to_owned(),
             Verdict::AC => match self.header.command.as_str() {
                 "hunt" => format!("searched {cases}"),
-                "stress" => format!("AC, right on {cases}"),
+                "stress" | "compare" => format!("AC, right on {cases}"),
                 _ => format!("the engines agree on {cases}"),
             },
             Verdict::NONE => format!("no verdict, after {cases}"),
@@ -57,7 +60,7 @@ impl Report {
     }
 
     /// What the run covered and what it did not, as labelled lines.
-    pub(crate) fn coverage(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn coverage(&self) -> Vec<(&str, String)> {
         let subject = if self.header.command == "hunt" { "archive" } else { "checked" };
         let longest =
             self.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
@@ -80,9 +83,30 @@ impl Report {
             ("slowest", slowest.map(TimedCase::to_string).unwrap_or_default()),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
+        lines.extend(self.timing_lines());
         lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
         lines.extend(self.gaps.iter().map(|gap| ("GAP", gap.clone())));
         lines.retain(|(_, text)| !text.is_empty());
+        lines
+    }
+
+    fn timing_lines(&self) -> Vec<(&str, String)> {
+        let Some(first) = self.timing().first() else { return Vec::new() };
+        let mut lines = vec![("against", self.old.clone().unwrap_or_default())];
+        lines.extend(self.timing().iter().map(|timing| (&*timing.cases, timing.to_string())));
+        if let (Some(old), Some(new)) = (first.old.start_up_seconds, first.new.start_up_seconds) {
+            lines.push(("start-up", format!("{} -> {}", short_time(old), short_time(new))));
+        }
+        let peak = |side: fn(&Timing) -> u64| self.timing().iter().map(side).max().unwrap_or(0);
+        let peaks = [peak(|timing| timing.old.peak_bytes), peak(|timing| timing.new.peak_bytes)];
+        if peaks != [0, 0] {
+            let [old, new] = peaks.map(|bytes| match bytes {
+                0 => "too little to measure".to_owned(),
+                _ => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
+            });
+            lines.push(("memory", format!("{old} -> {new}")));
+        }
+        lines.extend(self.worst.iter().map(|worst| ("worst", worst.to_string())));
         lines
     }
 
@@ -108,17 +132,6 @@ fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost) -> String {
         mebibytes => format!("{} MiB at most", grouped(mebibytes)),
     };
     format!("{time} of CPU time a deck, with start-ups; {memory}")
-}
-
-/// To three figures, in the unit that suits it.
-fn short_time(seconds: f64) -> String {
-    let (number, unit) = match seconds.abs() {
-        1.0.. => (seconds, "s"),
-        1e-3.. => (seconds * 1e3, "ms"),
-        _ => (seconds * 1e6, "µs"),
-    };
-    let decimals = usize::from(number.abs() < 100.0) + usize::from(number.abs() < 10.0);
-    format!("{number:.decimals$} {unit}")
 }
 
 impl fmt::Display for TimedCase {
@@ -157,7 +170,7 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
         for (label, text) in self.coverage() {
-            writeln!(f, "  {label:10}  {}", printable(text.as_bytes()))?;
+            writeln!(f, "  {:10}  {}", printable(label.as_bytes()), printable(text.as_bytes()))?;
         }
         for finding in &self.findings {
             write!(f, "\n{finding}")?;

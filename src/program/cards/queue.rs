@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-use super::pace::Pace;
 use crate::isolate::lock;
 use crate::model::{Case, Game, Source};
+use crate::program::pace::Pace;
 use crate::run::{Clock, Plan};
 
 /// One batch in this many is tiny.

@@ -2,19 +2,20 @@
 
 use rayon::prelude::*;
 
+use super::moves;
 use super::reduce::Reduction;
-use super::trial::{Runner, Trial};
-use super::{java, moves, sanitizer};
+use super::trial::Trial;
 use crate::compare::Stepper;
 use crate::generate::climb::Probe;
 use crate::isolate::play_out;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Rules, State, Verdict};
+use crate::program::runner::Runner;
+use crate::program::{excerpt, output};
 use crate::report::{FindingReport, Shuffles};
-use crate::text::{counted, printable};
+use crate::text::counted;
 
 const LINES_SHOWN: usize = 8;
-const LINE_BYTES_SHOWN: usize = 200;
 
 /// Has the naive engine bear out the expected answers. `Ok` holds a note, if it cannot play a case.
 pub(super) fn confirm<G: Judged>(trial: &Trial<G>) -> Result<Option<String>, String> {
@@ -45,51 +46,22 @@ pub(super) fn explain<G: Judged>(
 ) -> (FindingReport, String) {
     let byte_for_byte = runner.byte_for_byte;
     let input = trial.layout.input(&trial.cases);
-    let mut detail = block("input:", input.trim_ascii_end().split(|&byte| byte == b'\n'));
+    let mut detail = excerpt::block("input:", &input, LINES_SHOWN);
     let difference = trial.difference(byte_for_byte);
     let at = difference.map_or(usize::MAX, |(line, ..)| line).min(trial.cases.len() - 1);
-    // A sanitizer ends the program without writing out its answers so far.
-    if let Some((line, expected, actual)) =
-        difference.filter(|_| !runner.is_sanitized || trial.verdict == Verdict::WA)
-    {
-        let [expected, actual] =
-            [expected, actual].map(|line| line.map_or("(no line)".to_owned(), shortened));
-        let actual = if actual.is_empty() { "(an empty line)".to_owned() } else { actual };
-        let same =
-            expected.chars().zip(actual.chars()).take_while(|(one, other)| one == other).count();
-        let place = if line > 0 { format!(" line {}", line + 1) } else { String::new() };
-        detail += &format!(
-            "expected: {expected}\nactual:   {actual}\n          {}^{place}\n",
-            " ".repeat(same)
-        );
-    }
-    let diagnosis = sanitizer::diagnose(&trial.run.stderr).filter(|_| trial.verdict == Verdict::RE);
-    if let Some(diagnosis) = &diagnosis {
-        detail += &format!("report:   {}\n", shortened(diagnosis.words.as_bytes()));
-    } else if trial.verdict > Verdict::WA {
-        let is_ours =
-            |line: &[u8]| memchr::memmem::find(line, java::OPTIONS_VARIABLE.as_bytes()).is_some();
-        let lines: Vec<_> = trial
-            .run
-            .stderr
-            .split(|&byte| byte == b'\n')
-            .filter(|line| !line.is_empty() && !is_ours(line))
-            .collect();
-        detail +=
-            &block("stderr:", lines[lines.len().saturating_sub(LINES_SHOWN)..].iter().copied());
-    }
+    detail += &excerpt::describe(&trial.attempt, difference, runner);
     let case = trial.cases[at];
     if let Some(measures) = Probe::new().measure(&case) {
         detail += &shuffles.describe(measures);
     }
 
-    if trial.verdict == Verdict::WA {
-        detail += &match silence(trial) {
+    if trial.attempt.verdict == Verdict::WA {
+        detail += &match excerpt::silence(&trial.attempt) {
             Some(cause) => format!("note:     {cause}\n"),
             None => moves::describe(runner, &case),
         };
     }
-    if input != judge::input(&trial.cases) && trial.verdict != Verdict::TLE && !flaky {
+    if input != judge::input(&trial.cases) && trial.attempt.verdict != Verdict::TLE && !flaky {
         detail += "note:     with each case on one line it does not fail so, but the judge's line breaks may fall anywhere\n";
     }
 
@@ -107,9 +79,12 @@ pub(super) fn explain<G: Judged>(
         traced = variant;
     }
     trace_option.extend(rules_of(&traced).map(|(name, value)| format!(" --{name} {value}")));
-    let summary =
-        format!("the program {} on {}", trial.cause, counted(trial.cases.len() as u64, "case"));
-    let mut report = FindingReport::new(trial.verdict, summary, detail);
+    let summary = format!(
+        "the program {} on {}",
+        trial.attempt.cause,
+        counted(trial.cases.len() as u64, "case")
+    );
+    let mut report = FindingReport::new(trial.attempt.verdict, summary, detail);
     report.flaky = *flaky;
     if let Ok((outcome, mut states)) = play_out(&G::scout(), &case) {
         states.sort_by_key(State::moment);
@@ -119,28 +94,12 @@ pub(super) fn explain<G: Judged>(
     (report, trace_option)
 }
 
-/// The likely cause, if the program took no part in the run.
-fn silence<G: Judged>(trial: &Trial<G>) -> Option<&'static str> {
-    match (trial.run.stdout.is_empty(), trial.run.has_read_input) {
-        (true, false) => Some(
-            "it never read its input, and printed nothing: does it open a file, as with `freopen`?",
-        ),
-        (false, false) => {
-            Some("it never read its input: does it open a file, or hold its decks in the source?")
-        }
-        (true, true) => Some(
-            "it printed nothing: does it write to a file, or end before its output is flushed?",
-        ),
-        (false, true) => None,
-    }
-}
-
 /// The case under another rule, by which the program's wrong answer would be right.
 fn variant_followed<G: Judged>(trial: &Trial<G>) -> Option<Case<G>> {
     Rules::All.apply(trial.cases[0]).into_iter().skip(1).find(|variant| {
         let answer = judge::answers::<G>(1, &[G::oracle().play(variant)]);
-        trial.verdict == Verdict::WA
-            && super::output::judge(&answer, &trial.run.stdout, false) != Verdict::WA
+        trial.attempt.verdict == Verdict::WA
+            && output::judge(&answer, &trial.attempt.run.stdout, false) != Verdict::WA
     })
 }
 
@@ -150,18 +109,4 @@ fn rules_of<G: Judged>(case: &Case<G>) -> impl Iterator<Item = (&'static str, &'
     changed.filter_map(|(setting, &value)| {
         Some((setting.name, *setting.variants.get(usize::from(value))?))
     })
-}
-
-fn block<'a>(label: &str, lines: impl Iterator<Item = &'a [u8]>) -> String {
-    let mut text = String::new();
-    for (index, line) in lines.enumerate().take(LINES_SHOWN + 1) {
-        let line = if index == LINES_SHOWN { "...".to_owned() } else { shortened(line) };
-        text += &format!("{:10}{line}\n", if index == 0 { label } else { "" });
-    }
-    text
-}
-
-fn shortened(line: &[u8]) -> String {
-    printable(&line[..line.len().min(LINE_BYTES_SHOWN)])
-        + if line.len() > LINE_BYTES_SHOWN { "..." } else { "" }
 }

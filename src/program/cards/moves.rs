@@ -1,16 +1,18 @@
 //! The first wrong move of a program that writes its moves when asked. docs/stress.md has the format.
 
-use super::trial::Runner;
 use crate::compare::first_wrong_move;
 use crate::isolate::play_out;
-use crate::judge::Judged;
+use crate::judge::{self, Judged};
 use crate::model::Case;
+use crate::program::runner::Runner;
 
 const HINT: &str = "to see the first wrong move, write the moves to standard error when TWINDECK_TRACE is set (docs/stress.md)";
 
 /// A report's lines on the program's moves in this case.
 pub(super) fn describe<G: Judged>(runner: &Runner, case: &Case<G>) -> String {
-    let (Ok(stderr), Ok((_, expected))) = (runner.trace(case), play_out(&G::oracle(), case)) else {
+    let (Ok(stderr), Ok((_, expected))) =
+        (runner.trace(&judge::input(&[*case])), play_out(&G::oracle(), case))
+    else {
         return String::new();
     };
     let text = String::from_utf8_lossy(&stderr);

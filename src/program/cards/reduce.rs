@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::layout::Layout;
-use super::trial::{Runner, Trial};
+use super::trial::Trial;
 use crate::compare::fewest;
 use crate::generate::climb::Probe;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Verdict};
+use crate::program::runner::Runner;
 use crate::report::Shuffles;
 
 const CUTTING_TIME: Duration = Duration::from_secs(15);
@@ -32,15 +33,15 @@ impl<'a, G: Judged> Reduction<'a, G> {
     }
 
     pub fn reduce(&mut self, shuffles: &Shuffles<G>) -> Result<()> {
-        if self.trial.verdict == Verdict::TLE {
+        if self.trial.attempt.verdict == Verdict::TLE {
             return self.reduce_hang();
         }
-        if self.trial.verdict == Verdict::MLE && self.trial.run.time > SLOW_TRY {
+        if self.trial.attempt.verdict == Verdict::MLE && self.trial.attempt.run.time > SLOW_TRY {
             self.halve()?;
         } else {
             self.cut()?;
         }
-        if !self.flaky && self.trial.verdict != Verdict::OLE {
+        if !self.flaky && self.trial.attempt.verdict != Verdict::OLE {
             self.use_the_usual_layout()?;
             self.simplify(shuffles)?;
         }
@@ -73,7 +74,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
         let runner = self.runner;
         let layout = self.trial.layout.clone();
         let cases = fewest_failing(self.trial.cases.clone(), CUTTING_TIME, |cases| {
-            Ok(runner.trial(cases, &layout, runner.pace().patience(cases.len()))?.verdict
+            Ok(runner.trial(cases, &layout, runner.pace().patience(cases.len()))?.attempt.verdict
                 == Verdict::TLE)
         })?;
         if cases.len() < self.trial.cases.len() {
@@ -81,6 +82,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
         }
         self.flaky = runner
             .trial(&cases, &layout, runner.pace().patience(cases.len()).min(runner.timeout))?
+            .attempt
             .verdict
             != Verdict::TLE;
         Ok(())
@@ -130,7 +132,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
         for guess in guesses {
             if self.offer(&cases[guess])? {
                 // A leak needs many cases however they are cut, and every try is a long run.
-                let time = if self.trial.verdict == Verdict::MLE {
+                let time = if self.trial.attempt.verdict == Verdict::MLE {
                     CUTTING_TIME / 8
                 } else {
                     CUTTING_TIME
@@ -183,7 +185,7 @@ impl<'a, G: Judged> Reduction<'a, G> {
                 &self.trial.layout,
                 self.runner.pace().patience(input.len()),
             )?;
-            if trial.verdict == self.trial.verdict && batch.len() > 1 {
+            if trial.attempt.verdict == self.trial.attempt.verdict && batch.len() > 1 {
                 size = batch.len() / 2;
             } else if batch.len() == 1 && self.trial.fails_like(&trial) {
                 self.trial = trial;

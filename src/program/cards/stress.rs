@@ -1,28 +1,29 @@
 //! Feeds a program batches of cases on all cores until it fails or the budget is spent.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
+use super::Batches;
 use super::explain::{confirm, explain};
 use super::layout::Layout;
 use super::long_run::{self, LongResult, LongRun};
 use super::queue::{Queue, Queued, batch_size};
 use super::reduce::Reduction;
-use super::slowest::{DeckTimer, costliest, longest_games};
-use super::trial::{Interrupted, Runner, Trial};
+use super::slowest::{DeckTimer, longest_games};
+use super::trial::Trial;
 use crate::generate::climb::Probe;
-use crate::isolate::{interrupted, lock};
+use crate::isolate::lock;
 use crate::judge::{Judged, TestFiles};
-use crate::model::{Case, Engine, Finding, Rules, Source, Verdict};
+use crate::model::{Case, Engine, Finding, Source, Verdict};
+use crate::program::excerpt::plain_build_note;
+use crate::program::problem::{Failures, Setting, Turn};
 use crate::report::{Cost, Coverage, Report, Shuffles, TimedCase};
-use crate::run::{Clock, Plan, Progress};
-use crate::store::FindingStore;
+use crate::run::{Clock, Plan, Progress, costliest};
 use crate::text::shell_path;
 
 /// Measuring a game costs about as much as a quick program takes to play it, so only one fresh or
@@ -33,27 +34,13 @@ const REPEAT_STRIDE: usize = 31;
 /// The long run follows this batch, by when the program's pace is known and most of the time is left.
 const LONG_RUN_AFTER: u64 = 12;
 /// The slowest deck is looked for among the first so many, which takes in the hard suite.
-const TIMED_CASES: usize = 2048;
+pub(super) const TIMED_CASES: usize = 2048;
 const SLOWEST_SEARCH_TIME: Duration = Duration::from_millis(300);
 
-#[derive(Clone)]
-pub(crate) struct StressRun<'a> {
-    pub runner: &'a Runner<'a>,
-    /// The plain build, if the runner's is sanitized.
-    pub plain: Option<&'a Runner<'a>>,
-    pub rules: Rules,
-    pub most_in_a_batch: usize,
-    /// The most decks for the one run that may be longer than a batch.
-    pub most_in_the_long_run: usize,
-    /// The number of the user's own cases, if the plan is of those. All are meant to run, and none
-    /// is repeated to show leaked state.
-    pub given: Option<u64>,
-    pub jobs: usize,
-    pub store: FindingStore,
-    pub replay_command: &'a (dyn Fn(&Path) -> String + Sync),
-    pub progress: &'a (dyn Fn(Progress) + Sync),
-    /// Hears of a failure at once, since the report may be seconds away.
-    pub notify: &'a (dyn Fn(&str) + Sync),
+pub(super) struct StressRun<'a> {
+    pub turn: Turn<'a>,
+    pub setting: &'a Setting<'a>,
+    pub batches: Batches,
 }
 
 /// What the threads have in common.
@@ -63,21 +50,11 @@ struct Shared<'a, G: Judged> {
     next_batch: AtomicU64,
     cases_played: AtomicU64,
     suite_played: AtomicU64,
-    stop: AtomicBool,
     cost: Mutex<Cost>,
     long_run: AtomicU64,
     first_cases: Mutex<Vec<Case<G>>>,
     notes: Mutex<BTreeSet<String>>,
-    failed: Mutex<Failed<G>>,
-    /// The first thing that went wrong on our side, such as a full disk.
-    error: Mutex<Option<anyhow::Error>>,
-}
-
-/// The first failing run of each kind.
-struct Failed<G: Judged> {
-    /// A PE, which does not end the search.
-    misspaced: Option<Trial<G>>,
-    worse: Option<Trial<G>>,
+    failures: Failures<'a, Trial<G>>,
 }
 
 impl StressRun<'_> {
@@ -85,12 +62,12 @@ impl StressRun<'_> {
     pub fn run<G: Judged>(&self, plan: &Plan<G>) -> Report {
         let started = Instant::now();
         let mut report = plan.open_report();
-        let shared = Shared::new(plan);
+        let shared = Shared::new(plan, Failures::new(self.turn.runner, self.setting));
         self.play_first(&shared).add_to::<G>(&mut report);
-        let clock = plan.budget.start();
+        let clock = plan.budget.with_time_times(self.turn.share).start();
         thread::scope(|scope| {
             let workers: Vec<_> =
-                (0..self.jobs).map(|_| scope.spawn(|| self.work(&shared, clock))).collect();
+                (0..self.setting.jobs).map(|_| scope.spawn(|| self.work(&shared, clock))).collect();
             for worker in workers {
                 match worker.join() {
                     Ok(coverage) => coverage.add_to::<G>(&mut report),
@@ -98,20 +75,15 @@ impl StressRun<'_> {
                 }
             }
         });
-        if !shared.is_stopped() && self.plain.is_none() {
-            shared.note(self.slowest_deck(&shared).map(|deck| report.slowest = deck));
+        if !shared.failures.is_stopped() && self.turn.plain.is_none() {
+            shared.failures.note(self.slowest_deck(&shared).map(|deck| report.slowest = deck));
         }
-        let has_given_left = self.given.is_some_and(|given| report.cases < given);
-        report.complete = !shared.is_stopped() && !has_given_left;
+        let has_given_left = self.batches.given.is_some_and(|given| report.cases < given);
+        report.complete = !shared.failures.is_stopped() && !has_given_left;
 
-        self.runner.cancelled.store(false, SeqCst);
-        let failed = &mut *lock(&shared.failed);
-        for trial in [failed.worse.take(), failed.misspaced.take()].into_iter().flatten() {
-            self.report_failure(&shared, trial, &mut report);
-        }
-        if let Some(error) = lock(&shared.error).take() {
-            report.add_gap(format!("{error:#}"));
-        }
+        shared
+            .failures
+            .close(&mut report, |trial, report| self.report_failure(&shared, trial, report));
         report.cost = Some(*lock(&shared.cost));
         report.long_run = shared.long_run.load(SeqCst);
         report.notes.extend(lock(&shared.notes).iter().cloned());
@@ -135,8 +107,10 @@ impl StressRun<'_> {
                 Some(file) => Layout::of_file(file, &block.cases),
                 None => Layout::CaseToALine,
             };
-            for batch in cases.chunks(self.most_in_a_batch).take_while(|_| !shared.is_stopped()) {
-                shared.note(self.run_batch(shared, batch, &layout, None, &mut coverage));
+            for batch in
+                cases.chunks(self.batches.most_cases).take_while(|_| !shared.failures.is_stopped())
+            {
+                shared.failures.note(self.run_batch(shared, batch, &layout, None, &mut coverage));
             }
         }
         coverage
@@ -144,22 +118,27 @@ impl StressRun<'_> {
 
     fn work<G: Judged>(&self, shared: &Shared<G>, clock: Clock) -> Coverage {
         let mut coverage = Coverage::default();
-        while !shared.is_stopped() {
+        while !shared.failures.is_stopped() {
             let number = shared.next_batch.fetch_add(1, SeqCst);
-            let size = batch_size(number, self.runner.pace()).min(self.most_in_a_batch);
-            let repeats = self.given.is_none() && size > 1;
+            let size = batch_size(number, self.turn.runner.pace()).min(self.batches.most_cases);
+            let repeats = self.batches.given.is_none() && size > 1;
             let batch = shared.queue.take(size - usize::from(repeats), clock);
             if batch.is_empty() {
                 break;
             }
             let repeated = repeats.then(|| number as usize * REPEAT_STRIDE % batch.len());
-            let layout =
-                if self.given.is_none() { Layout::of_batch(number) } else { Layout::CaseToALine };
-            shared.note(self.run_batch(shared, &batch, &layout, repeated, &mut coverage));
-            if number == LONG_RUN_AFTER && self.most_in_the_long_run > self.most_in_a_batch {
-                shared.note(self.run_long(shared, clock));
+            let layout = if self.batches.given.is_none() {
+                Layout::of_batch(number)
+            } else {
+                Layout::CaseToALine
+            };
+            shared.failures.note(self.run_batch(shared, &batch, &layout, repeated, &mut coverage));
+            if number == LONG_RUN_AFTER
+                && self.batches.most_in_the_long_run > self.batches.most_cases
+            {
+                shared.failures.note(self.run_long(shared, clock));
             }
-            (self.progress)(Progress {
+            (self.setting.progress)(Progress {
                 cases: shared.cases_played.load(SeqCst),
                 suite: shared.plan.suite_count(shared.suite_played.load(SeqCst)),
                 is_overtime: clock.is_overtime(),
@@ -177,22 +156,23 @@ impl StressRun<'_> {
         repeated: Option<usize>,
         coverage: &mut Coverage,
     ) -> Result<()> {
-        let cases: Vec<_> = batch.iter().map(|queued| self.rules.first(queued.case)).collect();
+        let cases: Vec<_> =
+            batch.iter().map(|queued| self.batches.rules.first(queued.case)).collect();
         let mut input = cases.clone();
         if let Some(index) = repeated {
             input.insert(index, cases[index]);
         }
-        let trial = self.runner.settle(&input, layout)?;
-        if self.runner.is_sanitized && trial.verdict == Verdict::TLE {
-            bail!("the sanitized build {}", trial.cause);
+        let trial = self.turn.runner.settle(&input, layout)?;
+        if self.turn.runner.is_sanitized && trial.attempt.verdict == Verdict::TLE {
+            bail!("the sanitized build {}", trial.attempt.cause);
         }
-        lock(&shared.cost).add(input.len(), trial.run.cpu, trial.run.peak_bytes);
-        if trial.verdict == Verdict::AC && !trial.run.stdout.ends_with(b"\n") {
+        lock(&shared.cost).add(input.len(), trial.attempt.run.cpu, trial.attempt.run.peak_bytes);
+        if trial.attempt.verdict == Verdict::AC && !trial.attempt.run.stdout.ends_with(b"\n") {
             let note = "the output lacks its last newline, which UVa rejects";
             lock(&shared.notes).insert(note.to_owned());
         }
-        if trial.verdict != Verdict::AC {
-            self.keep_failure(shared, trial);
+        if trial.attempt.verdict != Verdict::AC {
+            shared.failures.keep(trial.attempt.verdict, trial);
         }
         count(batch, &cases, coverage);
         let first_cases = &mut *lock(&shared.first_cases);
@@ -206,64 +186,53 @@ impl StressRun<'_> {
     fn run_long<G: Judged>(&self, shared: &Shared<G>, clock: Clock) -> Result<()> {
         let header = &shared.plan.header;
         let long_run = LongRun {
-            runner: self.runner,
-            rules: self.rules,
+            runner: self.turn.runner,
+            rules: self.batches.rules,
             // Other shuffles than the plan's, and than another shard's.
             seed: !header.seed.unwrap_or(0) ^ header.shard.map_or(0, |shard| shard.index << 32),
-            most_decks: self.most_in_the_long_run,
+            most_decks: self.batches.most_in_the_long_run,
             work: long_run::MOST_WORK.min(clock.time_left() / 2),
-            usual_batch: self.most_in_a_batch,
+            usual_batch: self.batches.most_cases,
         };
         match long_run.run()? {
             LongResult::Passed(decks) => shared.long_run.store(decks as u64, SeqCst),
-            LongResult::Failed(trial) => self.keep_failure(shared, *trial),
+            LongResult::Failed(trial) => shared.failures.keep(trial.attempt.verdict, *trial),
             LongResult::Overflowed(note) => _ = lock(&shared.notes).insert(note),
         }
         Ok(())
     }
 
     fn slowest_deck<G: Judged>(&self, shared: &Shared<G>) -> Result<Option<TimedCase>> {
-        let cases = lock(&shared.first_cases).clone();
-        let cases = longest_games(cases, self.runner, SLOWEST_SEARCH_TIME / 4);
-        let mut timer = DeckTimer::new(self.runner, self.most_in_a_batch);
+        let mut cases = longest_games(lock(&shared.first_cases).clone());
+        let mut timer = DeckTimer::new(self.turn.runner, self.batches.most_cases);
+        cases.truncate(timer.decks_in(SLOWEST_SEARCH_TIME / 4));
         let deadline = Instant::now() + SLOWEST_SEARCH_TIME;
-        let slowest = costliest(cases, deadline, |cases| timer.seconds(cases))?;
-        let Some(failed) = timer.failed else {
-            return Ok(slowest.map(|slowest| TimedCase::new(slowest.item, slowest.seconds)));
+        let Some(case) = costliest(cases, deadline, |cases| timer.seconds(cases))? else {
+            return Ok(None);
         };
-        if self.given.is_none() {
-            self.keep_failure(shared, failed);
+        let seconds = timer.seconds(&[case])?;
+        let Some(failed) = timer.failed else { return Ok(Some(TimedCase::new(case, seconds))) };
+        if self.batches.given.is_none() {
+            shared.failures.keep(failed.attempt.verdict, failed);
         } else {
-            let note = format!("given a deck many times over, the program {}", failed.cause);
+            let note =
+                format!("given a deck many times over, the program {}", failed.attempt.cause);
             lock(&shared.notes).insert(note);
         }
         Ok(None)
     }
 
-    fn keep_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>) {
-        let failed = &mut *lock(&shared.failed);
-        let (first, next) = if trial.verdict == Verdict::PE {
-            (&mut failed.misspaced, "looking for worse until the budget ends, or Ctrl-C")
-        } else {
-            shared.stop.store(true, SeqCst);
-            self.runner.cancelled.store(true, SeqCst);
-            (&mut failed.worse, "cutting the case down")
-        };
-        if first.is_none() {
-            (self.notify)(&format!("found {:?}; {next}", trial.verdict));
-            *first = Some(trial);
-        }
-    }
-
     /// Cuts the failing run down as far as it can, then saves and reports it.
     fn report_failure<G: Judged>(&self, shared: &Shared<G>, trial: Trial<G>, report: &mut Report) {
-        let shuffles = Shuffles::new(self.rules);
-        let mut reduction = Reduction::new(self.runner, trial);
-        shared.note(reduction.reduce(&shuffles));
+        let shuffles = Shuffles::new(self.batches.rules);
+        let mut reduction = Reduction::new(self.turn.runner, trial);
+        shared.failures.note(reduction.reduce(&shuffles));
         let trial = &reduction.trial;
-        let (mut entry, trace_options) = explain(&reduction, &shuffles, self.runner);
-        if let Some(plain) = self.plain {
-            entry.detail += &plain_build_note(plain, trial);
+        let (mut entry, trace_options) = explain(&reduction, &shuffles, self.turn.runner);
+        if let Some(plain) = self.turn.plain {
+            let again = plain.settle(&trial.cases, &trial.layout);
+            let is_right = again.is_ok_and(|again| again.attempt.verdict <= Verdict::PE);
+            entry.detail += &plain_build_note(is_right, trial.attempt.verdict);
         }
         match confirm(trial) {
             Ok(None) => {}
@@ -273,64 +242,33 @@ impl StressRun<'_> {
         let finding = Finding::of(&trial.cases);
         let test =
             TestFiles { input: trial.layout.input(&trial.cases), answer: trial.expected.clone() };
-        let files = self.store.save(&finding, &entry.summary, || Some(test));
+        let files = self.setting.store.save(&finding, &entry.summary, || Some(test));
         entry.set_cases(&finding);
         entry.set_files(&files);
         if let Some(path) = files.input.or(files.finding) {
             let file = shell_path(&path);
             entry.trace = Some(format!("twindeck trace {} {file}{trace_options}", G::NAME));
-            entry.replay = Some((self.replay_command)(&path));
+            entry.replay = Some((self.setting.replay_command)(&path));
         }
         report.add_finding(entry);
     }
 }
 
 impl<'a, G: Judged> Shared<'a, G> {
-    fn new(plan: &'a Plan<G>) -> Self {
+    fn new(plan: &'a Plan<G>, failures: Failures<'a, Trial<G>>) -> Self {
         Self {
             plan,
             queue: Queue::new(plan),
             next_batch: AtomicU64::new(0),
             cases_played: AtomicU64::new(0),
             suite_played: AtomicU64::new(0),
-            stop: AtomicBool::new(false),
             cost: Mutex::default(),
             long_run: AtomicU64::new(0),
             first_cases: Mutex::default(),
             notes: Mutex::default(),
-            failed: Mutex::new(Failed { misspaced: None, worse: None }),
-            error: Mutex::new(None),
+            failures,
         }
     }
-
-    fn is_stopped(&self) -> bool {
-        self.stop.load(SeqCst) || interrupted()
-    }
-
-    /// Keeps an error for the report, and stops the run. Being interrupted is no error.
-    fn note(&self, result: Result<()>) {
-        if let Err(error) = result
-            && !error.is::<Interrupted>()
-        {
-            self.stop.store(true, SeqCst);
-            lock(&self.error).get_or_insert(error);
-        }
-    }
-}
-
-/// What the plain build makes of the cases on which the sanitized one failed.
-fn plain_build_note<G: Judged>(plain: &Runner, sanitized: &Trial<G>) -> String {
-    let is_right = |trial: Trial<G>| trial.verdict <= Verdict::PE;
-    if !plain.settle(&sanitized.cases, &sanitized.layout).is_ok_and(is_right) {
-        return "note:     the plain build fails on this input too\n".to_owned();
-    }
-    let cause = match sanitized.verdict {
-        Verdict::WA => "the sanitized one fills uninitialized variables with a pattern",
-        _ => "only by luck",
-    };
-    format!(
-        "note:     the plain build answers this rightly, but {cause}; --sanitize off skips this check\n"
-    )
 }
 
 /// `cases` are those of the `batch`, under the run's rule.

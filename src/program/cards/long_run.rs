@@ -5,10 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::layout::Layout;
-use super::trial::{Runner, Trial};
+use super::trial::Trial;
 use crate::generate::decks::shuffles;
 use crate::judge::Judged;
 use crate::model::{Case, Rules, Verdict};
+use crate::program::runner::Runner;
 use crate::text::grouped;
 
 /// Seven pairs of these are expected to share a key, so all are apart once in 1,400 runs.
@@ -42,24 +43,24 @@ impl LongRun<'_> {
         // These games are shorter than the rare ones that set the usual pace.
         let few: Vec<_> = decks().take(runner.pace().usual_size().min(self.usual_batch)).collect();
         let first = runner.settle(&few, &Layout::CaseToALine)?;
-        if first.verdict > Verdict::PE {
+        if first.attempt.verdict > Verdict::PE {
             return Ok(LongResult::Failed(Box::new(first)));
         }
-        let fitting = few.len() as f64 * self.work.div_duration_f64(first.run.time);
+        let fitting = few.len() as f64 * self.work.div_duration_f64(first.attempt.run.time);
         let cases: Vec<_> = decks().take(self.most_decks.min(fitting as usize)).collect();
         if cases.len() <= self.usual_batch {
             return Ok(LongResult::Passed(0));
         }
         let time = runner.timeout + PATIENCE * self.work;
         let whole = runner.trial(&cases, &Layout::CaseToALine, time)?;
-        if whole.verdict <= Verdict::PE {
+        if whole.attempt.verdict <= Verdict::PE {
             return Ok(LongResult::Passed(cases.len()));
         }
         Ok(match self.failing_piece(&whole)? {
             Some(piece) => LongResult::Failed(Box::new(piece)),
             None => LongResult::Overflowed(format!(
                 "the program {} on {} decks in one run, though on no {} of them; --batch {} makes that a failure",
-                whole.cause,
+                whole.attempt.cause,
                 grouped(cases.len() as u64),
                 grouped(self.usual_batch as u64),
                 cases.len()
@@ -71,7 +72,7 @@ impl LongRun<'_> {
     fn failing_piece<G: Judged>(&self, whole: &Trial<G>) -> Result<Option<Trial<G>>> {
         let wrong_line = whole.difference(false).map_or(0, |(line, ..)| line);
         let wrong = wrong_line.min(whole.cases.len() - 1);
-        let suspects = match whole.verdict {
+        let suspects = match whole.attempt.verdict {
             Verdict::WA => &whole.cases[..=wrong],
             // The usual batches look for leaks.
             Verdict::MLE => &[],
@@ -81,7 +82,7 @@ impl LongRun<'_> {
         for piece in suspects.chunks(self.usual_batch - 1) {
             let cases = [piece, &[whole.cases[wrong]]].concat();
             let trial = self.runner.settle(&cases, &Layout::CaseToALine)?;
-            if trial.verdict > Verdict::PE {
+            if trial.attempt.verdict > Verdict::PE {
                 return Ok(Some(trial));
             }
         }

@@ -1,0 +1,79 @@
+//! `compare`: is the new version still right, and is it really faster?
+
+use std::ffi::OsString;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use super::Status;
+use super::judging::{Call, Judging, Rival, Subject, SubjectName, USUAL_TIME};
+use super::options::GameName;
+use crate::run::Race;
+
+/// Test a new version of a solution, then time it against the old one
+#[derive(Args)]
+#[command(after_help = "\
+OLD and NEW are each a source file, an executable, REVISION:PATH in the current git repository, or a
+command in quotes. They run with your rights: this is no sandbox.
+
+Examples:
+  twindeck compare 10-20-30 slow.cpp quick.cpp
+  twindeck compare hit-or-miss HEAD:mine.cpp mine.cpp --fail-if-slower 5%
+  twindeck compare 10-20-30 mine.cpp mine.cpp --new-flags '-O3 -march=native' --time 1m")]
+pub(super) struct Compare {
+    game: GameName,
+    /// The version to beat
+    old: OsString,
+    /// The version to test
+    new: OsString,
+    /// Exit 1 if NEW surely takes this much longer, such as 5%, and 2 if that stays unclear
+    #[arg(long, value_name = "PERCENT", value_parser = fraction)]
+    fail_if_slower: Option<f64>,
+    /// In place of --flags, for OLD
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    old_flags: Option<String>,
+    /// In place of --flags, for NEW
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    new_flags: Option<String>,
+    /// In place of --compiler, for OLD
+    #[arg(long, value_name = "PROGRAM")]
+    old_compiler: Option<OsString>,
+    /// In place of --compiler, for NEW
+    #[arg(long, value_name = "PROGRAM")]
+    new_compiler: Option<OsString>,
+    #[command(flatten)]
+    options: Judging,
+}
+
+impl Compare {
+    pub fn run(mut self) -> Result<Status> {
+        let mut race = Race { time: USUAL_TIME, gate: self.fail_if_slower };
+        if let Some(whole) = self.options.budget.time.take() {
+            race.time = whole;
+            // A given input is tested whole, however long that takes.
+            if self.options.input.is_none() {
+                let test_time = USUAL_TIME.min(whole / 2);
+                self.options.budget.time = Some(test_time);
+                race.time -= test_time;
+            }
+        }
+        let options = &self.options;
+        let version = |name, compiler: Option<OsString>, flags: Option<String>| Subject {
+            name: SubjectName::Word(name),
+            compiler: compiler.or(options.compiler.clone()),
+            flags: flags.or(options.flags.clone()),
+        };
+        let old = version(self.old, self.old_compiler, self.old_flags);
+        let subject = version(self.new, self.new_compiler, self.new_flags);
+        let call = Call { options, subject, rival: Some(Rival { old, race }) };
+        Ok(options.views.show([call.run(self.game)]))
+    }
+}
+
+/// The sign is needed, since `0.05` could mean either.
+fn fraction(text: &str) -> Result<f64> {
+    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
+    let percent: f64 = number.unwrap_or(f64::NAN);
+    ensure!(percent.is_finite() && percent >= 0.0, "expected a percentage such as 5%");
+    Ok(percent / 100.0)
+}

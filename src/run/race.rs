@@ -1,0 +1,218 @@
+//! Times two versions in alternating pairs, so that a noisy machine slows both alike.
+
+use std::time::{Duration, Instant};
+
+use crate::model::Verdict;
+use crate::report::{FindingReport, LEAST_PAIRS, Pair, Report, Timing};
+
+/// Shuffles are cut into this many runs, which are timed in turn.
+pub(crate) const SHUFFLED_RUNS: usize = 16;
+/// A load on the machine seldom changes within two runs of this many seconds.
+const USUAL_RUN: f64 = 0.015;
+/// Where one version is far quicker, it gets this much work, if the other is done in the longest.
+const SHORTEST_RUN: f64 = 0.005;
+const LONGEST_RUN: f64 = 0.2;
+/// A gate that cannot tell gets the time again, up to this many times.
+const EXTENSIONS: usize = 3;
+/// Each round of the search for the costliest case times this many groups, and keeps a few.
+const GROUPS: usize = 8;
+const GROUPS_KEPT: usize = 2;
+
+/// Runs the two versions.
+pub(crate) trait Stopwatch {
+    type Error;
+
+    /// The `nth` pair of one kind of case, or `None` if those cases cannot be timed.
+    fn pair(
+        &mut self,
+        kind: usize,
+        nth: usize,
+        is_old_first: bool,
+    ) -> Result<Option<Pair>, Self::Error>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Race {
+    pub time: Duration,
+    /// The fraction of the old version's time by which the new one may be slower.
+    pub gate: Option<f64>,
+}
+
+/// One kind of case, as far as it has been timed.
+#[derive(Clone, Default)]
+struct Tally {
+    pairs: Vec<Pair>,
+    tries: usize,
+    spent: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Gate {
+    Passed,
+    Tripped,
+    Undecided,
+}
+
+impl Race {
+    /// A timing for each of the named kinds of case that gave enough pairs.
+    pub fn run<S: Stopwatch>(self, names: &[&str], watch: &mut S) -> Result<Vec<Timing>, S::Error> {
+        let mut tallies = vec![Tally::default(); names.len()];
+        let mut open: Vec<usize> = (0..names.len()).collect();
+        // A fixed order could fall in step with the cases, or with some load on the machine.
+        let mut coin = fastrand::Rng::with_seed(0);
+        for _ in 0..=EXTENSIONS {
+            let started = Instant::now();
+            loop {
+                let is_spent = started.elapsed() >= self.time;
+                let wanted = |&kind: &usize| !is_spent || tallies[kind].tries < LEAST_PAIRS;
+                let waiting = open.iter().copied().filter(wanted);
+                let Some(kind) = waiting.min_by_key(|&kind| tallies[kind].spent) else { break };
+                let (tally, before) = (&mut tallies[kind], Instant::now());
+                tally.pairs.extend(watch.pair(kind, tally.tries, coin.bool())?);
+                tally.tries += 1;
+                tally.spent += before.elapsed();
+            }
+            let gate = |kind: usize| {
+                Timing::of(names[kind], &tallies[kind].pairs).map(|timing| self.gate(&timing))
+            };
+            if self.gate.is_none() || open.iter().any(|&kind| gate(kind) == Some(Gate::Tripped)) {
+                break;
+            }
+            open.retain(|&kind| gate(kind) != Some(Gate::Passed));
+        }
+        let timings = names.iter().zip(&tallies);
+        Ok(timings.filter_map(|(name, tally)| Timing::of(name, &tally.pairs)).collect())
+    }
+
+    /// Puts the timings in the report, with what the gate makes of them.
+    pub fn conclude(self, names: &[&str], timings: Vec<Timing>, report: &mut Report) {
+        for name in names.iter().filter(|&name| timings.iter().all(|timed| timed.cases != *name)) {
+            let cause = format!("the old version finished too few runs ({name}) to be timed");
+            if self.gate.is_some() || timings.is_empty() {
+                report.add_gap(cause);
+            } else {
+                report.notes.push(cause);
+            }
+        }
+        let limit = format!("{}%", (self.gate.unwrap_or(0.0) * 1e4).round() / 100.0);
+        let has_tripped = timings.iter().any(|timing| self.gate(timing) == Gate::Tripped);
+        for timing in &timings {
+            let slower = format!("the new version is more than {limit} slower ({})", timing.cases);
+            match self.gate(timing) {
+                Gate::Tripped => {
+                    let detail = format!("timing:   {timing}\n");
+                    report.add_finding(FindingReport::new(Verdict::TLE, slower, detail));
+                }
+                Gate::Undecided if !has_tripped => {
+                    report.add_gap(format!("cannot tell whether {slower}; give it more time"));
+                }
+                _ => {}
+            }
+        }
+        report.timing = Some(timings);
+    }
+
+    fn gate(self, timing: &Timing) -> Gate {
+        let least_speedup = self.gate.map_or(0.0, |fraction| 1.0 / (1.0 + fraction));
+        if timing.low >= least_speedup {
+            Gate::Passed
+        } else if timing.high < least_speedup {
+            Gate::Tripped
+        } else {
+            Gate::Undecided
+        }
+    }
+}
+
+/// How many cases make a run, from each version's seconds a case and the least work that will do.
+pub(crate) fn cases_in_a_run([one, other]: [f64; 2], least_work: f64) -> usize {
+    let (quicker, slower) = (one.min(other), one.max(other));
+    let for_the_quicker = (SHORTEST_RUN / quicker).min(LONGEST_RUN / slower);
+    for_the_quicker.max(USUAL_RUN.max(least_work) / slower).max(1.0) as usize
+}
+
+/// Deals the items into hands of at most `size`, so that each is a fair sample.
+pub(crate) fn dealt_out<T: Copy>(items: &[T], size: usize) -> Vec<Vec<T>> {
+    let hands = items.len().div_ceil(size);
+    (0..hands).map(|hand| items[hand..].iter().step_by(hands).copied().collect()).collect()
+}
+
+/// Finds the costliest item, though only groups can be timed: `cost` gives a group's mean. The
+/// likeliest should come first, since at the deadline the first that is left is taken.
+pub(crate) fn costliest<T: Copy, E>(
+    mut items: Vec<T>,
+    deadline: Instant,
+    mut cost: impl FnMut(&[T]) -> Result<f64, E>,
+) -> Result<Option<T>, E> {
+    while items.len() > 1 && Instant::now() < deadline {
+        let mut timed = Vec::new();
+        for group in items.chunks(items.len().div_ceil(GROUPS)) {
+            timed.push((cost(group)?, group));
+            if Instant::now() >= deadline && items.len() > GROUPS {
+                break;
+            }
+        }
+        timed.sort_by(|one, other| other.0.total_cmp(&one.0));
+        timed.truncate(GROUPS_KEPT.min(items.len() - 1));
+        items = timed.into_iter().flat_map(|(_, group)| group.to_vec()).collect();
+    }
+    Ok(items.first().copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+    use crate::report::Sample;
+
+    /// For each kind of case, the new version's time and its noise. The old one takes 1.
+    struct MadeUp(Vec<(f64, f64)>);
+
+    impl Stopwatch for MadeUp {
+        type Error = Infallible;
+
+        fn pair(&mut self, kind: usize, nth: usize, _: bool) -> Result<Option<Pair>, Infallible> {
+            let (new, noise) = self.0[kind];
+            let sample = |seconds| Sample { seconds, ..Sample::default() };
+            let new = sample(if nth.is_multiple_of(2) { new + noise } else { new - noise });
+            Ok(new.seconds.is_finite().then_some(Pair { old: sample(1.0), new, cases: 1 }))
+        }
+    }
+
+    fn verdict(gate: Option<f64>, kinds: [(f64, f64); 2]) -> Verdict {
+        let (race, names) = (Race { time: Duration::ZERO, gate }, ["one", "other"]);
+        let Ok(timings) = race.run(&names, &mut MadeUp(kinds.into()));
+        let mut report = Report::default();
+        race.conclude(&names, timings, &mut report);
+        match report.findings().first() {
+            Some(finding) => finding.verdict,
+            None if report.gaps().is_empty() => Verdict::AC,
+            None => Verdict::NONE,
+        }
+    }
+
+    #[test]
+    fn a_gate_needs_the_whole_interval_on_one_side_for_every_kind_of_case() {
+        let (quick, slow, noisy, untimed) = ((1.02, 0.0), (1.1, 0.0), (1.02, 0.3), (f64::NAN, 0.0));
+        assert_eq!(verdict(Some(0.05), [quick, quick]), Verdict::AC);
+        assert_eq!(verdict(Some(0.05), [quick, slow]), Verdict::TLE);
+        assert_eq!(verdict(Some(0.05), [noisy, slow]), Verdict::TLE);
+        assert_eq!(verdict(Some(0.05), [quick, noisy]), Verdict::NONE);
+        assert_eq!(verdict(Some(0.05), [quick, untimed]), Verdict::NONE);
+        assert_eq!(verdict(None, [slow, untimed]), Verdict::AC);
+        assert_eq!(verdict(None, [untimed, untimed]), Verdict::NONE);
+    }
+
+    #[test]
+    fn one_costly_item_is_found_wherever_it_lies() {
+        let later = Instant::now() + Duration::from_secs(600);
+        for costly in [0, 1, 777, 1999] {
+            let cost = |&item: &usize| if item == costly { 900.0 } else { 2.0 - item as f64 / 1e3 };
+            let mean = |group: &[usize]| {
+                Ok::<_, Infallible>(group.iter().map(cost).sum::<f64>() / group.len() as f64)
+            };
+            assert_eq!(costliest((0..2000).collect(), later, mean), Ok(Some(costly)));
+        }
+    }
+}
