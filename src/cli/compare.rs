@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Status;
 use super::judging::{Call, Judging, Rival, Subject, SubjectName, USUAL_TIME};
-use super::options::GameName;
+use super::options::ProblemName;
 use crate::run::Race;
 
 /// Test a new version of a solution, then time it against the old one
@@ -19,9 +19,10 @@ command in quotes. They run with your rights: this is no sandbox.
 Examples:
   twindeck compare 10-20-30 slow.cpp quick.cpp
   twindeck compare hit-or-miss HEAD:mine.cpp mine.cpp --fail-if-slower 5%
-  twindeck compare 10-20-30 mine.cpp mine.cpp --new-flags '-O3 -march=native' --time 1m")]
+  twindeck compare 10-20-30 mine.cpp mine.cpp --new-flags '-O3 -march=native' --time 1m
+  twindeck compare any old.cpp new.cpp --generator gen.py")]
 pub(super) struct Compare {
-    game: GameName,
+    game: ProblemName,
     /// The version to beat
     old: OsString,
     /// The version to test

@@ -4,11 +4,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
+use super::any::{self, AnyOptions};
 use super::decks;
-use super::options::{BudgetOptions, GameName, GiveUp, RuleOption, Workers, duration, mebibytes};
+use super::options::{
+    BudgetOptions, GiveUp, ProblemName, RuleOption, Workers, duration, mebibytes,
+};
 use super::output::ProgressLine;
 use super::views::Views;
 use crate::isolate::{interrupt_on_signals, interrupted};
@@ -70,6 +73,8 @@ pub(super) struct Judging {
     pub out: PathBuf,
     #[command(flatten)]
     pub views: Views,
+    #[command(flatten)]
+    pub any: AnyOptions,
 }
 
 /// A program as the user gave it.
@@ -148,13 +153,13 @@ impl Judging {
         self.timeout.unwrap_or(USUAL_TIMEOUT)
     }
 
-    fn runner<'a>(&self, program: &'a Program) -> Result<Runner<'a>> {
+    pub fn runner<'a>(&self, program: &'a Program) -> Result<Runner<'a>> {
         let memory = self.memory.unwrap_or(USUAL_MEBIBYTES);
         Runner::new(program, self.timeout(), memory, self.byte_for_byte)
     }
 
     /// The options that can change a verdict, where they are not the usual ones.
-    fn judging_options(&self, subject: &Subject, rules: Rules) -> Vec<String> {
+    pub fn judging_options(&self, subject: &Subject, rules: Option<Rules>) -> Vec<String> {
         let mut words = Vec::new();
         if let Some(batch) = self.batch {
             words.push(format!("--batch {batch}"));
@@ -168,7 +173,7 @@ impl Judging {
         if self.byte_for_byte {
             words.push("--byte-for-byte".to_owned());
         }
-        if rules == Rules::Only(GiveUp::Stall as u8) {
+        if rules == Some(Rules::Only(GiveUp::Stall as u8)) {
             words.push("--give-up stall".to_owned());
         }
         match self.sanitize {
@@ -187,17 +192,23 @@ impl Judging {
 }
 
 impl Call<'_> {
-    pub fn run(&self, game: GameName) -> Result<Report> {
+    pub fn run(&self, problem: ProblemName) -> Result<Report> {
+        let ProblemName::Game(game) = problem else { return any::run(self) };
+        ensure!(
+            !self.options.any.is_used(),
+            "{} has a generator and a reference of its own; those options are for the game `any`",
+            game.name()
+        );
         for_game!(game, run_game(self))
     }
 
-    fn header(&self) -> Header {
+    pub fn header(&self) -> Header {
         let command = if self.rival.is_some() { "compare" } else { "stress" };
         let (subject, shard) = (self.subject.words(), self.options.workers.shard);
         Header { subject, shard, ..Header::new(command) }
     }
 
-    fn build_old(&self) -> Result<Option<Program>> {
+    pub fn build_old(&self) -> Result<Option<Program>> {
         self.rival.as_ref().map(|rival| rival.old.build_as("old version")).transpose()
     }
 
@@ -216,7 +227,7 @@ impl Call<'_> {
     }
 
     /// `judging` holds the options that can change a verdict.
-    fn with_setting(
+    pub fn with_setting(
         &self,
         problem: &str,
         judging: &[String],
@@ -240,7 +251,7 @@ impl Call<'_> {
     }
 
     /// Builds the subject and tests it, and if it passes, times it against the `old` version.
-    fn judge(&self, problem: &mut dyn Problem, old: Option<&Program>) -> Result<Report> {
+    pub fn judge(&self, problem: &mut dyn Problem, old: Option<&Program>) -> Result<Report> {
         let mut report = problem.open_report();
         let program = match self.subject.build() {
             Ok(program) => program,
@@ -282,7 +293,7 @@ fn run_game<G: Judged>(call: &Call) -> Result<Report> {
     let decks = decks::choose::<G>(call.options, call.header())?;
     interrupt_on_signals()?;
     let old = call.build_old()?;
-    let judging = call.options.judging_options(&call.subject, decks.batches.rules);
+    let judging = call.options.judging_options(&call.subject, Some(decks.batches.rules));
     call.with_setting(G::NAME, &judging, |setting| {
         call.judge(&mut CardProblem { setting, decks }, old.as_ref())
     })

@@ -11,6 +11,8 @@ macro_rules! for_game {
 }
 
 #[cfg(unix)]
+mod any;
+#[cfg(unix)]
 mod compare;
 #[cfg(unix)]
 mod decks;

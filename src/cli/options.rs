@@ -37,6 +37,29 @@ impl GameName {
     }
 }
 
+/// What a program is meant to solve.
+#[cfg(unix)]
+#[derive(Clone, Copy)]
+pub(super) enum ProblemName {
+    Game(GameName),
+    Any,
+}
+
+#[cfg(unix)]
+impl ValueEnum for ProblemName {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Game(GameName::TenTwentyThirty), Self::Game(GameName::HitOrMiss), Self::Any]
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        let any = clap::builder::PossibleValue::new(crate::report::ANY);
+        match self {
+            Self::Game(game) => game.to_possible_value(),
+            Self::Any => Some(any.help("Another problem, with your own generator or tests")),
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum GiveUp {
     /// Unwinnable only if the game never ends

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Status;
 use super::judging::{Call, Judging, Subject, SubjectName};
-use super::options::GameName;
+use super::options::ProblemName;
 
 /// Test a solution against the oracle, and hand back one failing deck
 #[derive(Args)]
@@ -18,9 +18,10 @@ Examples:
   twindeck stress hit-or-miss mine.cpp
   twindeck stress 10-20-30 Solution.java --memory 256M --time 1m
   twindeck stress 10-20-30 mine.cpp --compiler clang++ --flags '-O1 -std=c++20'
-  twindeck stress uva246 -- node mine.js")]
+  twindeck stress uva246 -- node mine.js
+  twindeck stress any mine.cpp --generator gen.py --reference brute.cpp --validator valid.py")]
 pub(super) struct Stress {
-    game: GameName,
+    game: ProblemName,
     /// A C, C++, Rust, Java or Python source file, an executable or REVISION:PATH
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     source: Option<OsString>,

@@ -14,6 +14,9 @@ pub(crate) enum Source {
     Sample,
     /// A file that the user gave in place of generated cases.
     Input,
+    /// A folder of another problem's tests, and what its generator writes.
+    Tests,
+    Generated,
     HardSuite,
     Uniform,
     Rare,
@@ -35,6 +38,8 @@ impl Source {
             Self::Saved => "saved",
             Self::Sample => "sample",
             Self::Input => "input",
+            Self::Tests => "tests",
+            Self::Generated => "generated",
             Self::HardSuite => "hard suite",
             Self::Uniform => "uniform",
             Self::Rare => "rare",

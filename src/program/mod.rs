@@ -2,6 +2,7 @@
 //!
 //! [`problem::Problem`] is the seam between all that and what the program is meant to solve.
 
+pub(crate) mod any;
 pub(crate) mod build;
 pub(crate) mod cards;
 pub(crate) mod compiler;

@@ -1,5 +1,6 @@
 //! Runs a program on one input, within a judge's limits, and gives the verdict.
 
+use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -30,6 +31,10 @@ const TRACE_BYTES: usize = 64 << 20;
 const SANITIZER_COST: u32 = 10;
 /// ASan also holds back freed memory.
 const SANITIZER_MEBIBYTES: u64 = 512;
+/// A brute force gets this many times a solution's time, and at least this much memory.
+const HELPER_COST: u32 = 5;
+const HELPER_MEBIBYTES: u64 = 4096;
+const HELPER_STACK_MEBIBYTES: u64 = 256;
 
 /// The user has pressed Ctrl-C, or another run has already failed.
 #[derive(Debug, thiserror::Error)]
@@ -88,6 +93,25 @@ impl<'a> Runner<'a> {
             stack_mebibytes: self.stack_mebibytes,
             ..Self::new(program, timeout, memory, false)?
         })
+    }
+
+    /// For a generator, reference, validator or checker, which may be far slower than a solution.
+    pub fn for_helper(&self) -> Result<Self> {
+        let timeout = self.timeout.saturating_mul(HELPER_COST);
+        let memory = self.memory_mebibytes.max(HELPER_MEBIBYTES);
+        let runner = Self::new(self.program, timeout, memory, false)?;
+        Ok(Self { stack_mebibytes: self.stack_mebibytes.max(HELPER_STACK_MEBIBYTES), ..runner })
+    }
+
+    /// A run that is not judged.
+    pub(super) fn run(
+        &self,
+        arguments: &[&OsStr],
+        input: &[u8],
+        stdout_bytes: usize,
+    ) -> Result<Run> {
+        let limits = Limits { stdout_bytes, ..self.limits(self.timeout, 0) };
+        process::run(self.program, arguments, input, &limits, &self.environment())
     }
 
     /// What the program writes to standard error when it is asked for its moves in one case.

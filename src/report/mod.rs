@@ -27,6 +27,8 @@ use crate::compare::StateCount;
 use crate::model::{Case, Game, Shard, Verdict};
 
 const FORMAT: u32 = 1;
+/// What stands for the game in a report on some other problem.
+pub(crate) const ANY: &str = "any";
 
 /// What a run covered and found. It prints as the text that `twindeck verify` shows, and
 /// serializes as its JSON.
@@ -200,6 +202,28 @@ impl Report {
         Self { format: FORMAT, game, header, outcomes, complete: true, ..Self::default() }
     }
 
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn of_any_problem(header: Header) -> Self {
+        Self { format: FORMAT, game: ANY.to_owned(), header, complete: true, ..Self::default() }
+    }
+
+    /// Counts one input of some other problem.
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn count_input(&mut self, source: crate::model::Source) {
+        if source == crate::model::Source::Saved {
+            self.replayed += 1;
+        } else {
+            self.cases += 1;
+            *self.sources.entry(source.name().to_owned()).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn keep_slowest(&mut self, case: TimedCase) {
+        if self.slowest.as_ref().is_none_or(|slowest| case.seconds > slowest.seconds) {
+            self.slowest = Some(case);
+        }
+    }
+
     pub(crate) fn has_checked(&self) -> bool {
         self.cases > 0 || self.replayed > 0 || self.screened > 0
     }
@@ -220,7 +244,10 @@ impl Report {
     pub(crate) fn add_finding(&mut self, finding: FindingReport) {
         self.verdict = self.verdict.max(finding.verdict);
         for known in &mut self.findings {
-            if known.cases == finding.cases && known.summary == finding.summary {
+            if known.cases == finding.cases
+                && known.summary == finding.summary
+                && (!known.cases.is_empty() || known.detail == finding.detail)
+            {
                 known.count = known.count.saturating_add(finding.count);
                 return;
             }
@@ -247,8 +274,9 @@ impl Report {
             self.cost.get_or_insert_default().absorb(more);
         }
         self.long_run = self.long_run.max(other.long_run);
-        let slowest = [self.slowest.take(), other.slowest].into_iter().flatten();
-        self.slowest = slowest.max_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        if let Some(case) = other.slowest {
+            self.keep_slowest(case);
+        }
         // Shards may run on different machines, so their timings stay apart.
         if let Some(more) = other.timing {
             self.timing.get_or_insert_default().extend(more);

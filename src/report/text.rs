@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Cost, Report, SuiteCount, TimedCase, Timing};
+use super::{ANY, Cost, Report, SuiteCount, TimedCase, Timing};
 use crate::compare::StateCount;
 use crate::model::Verdict;
 use crate::text::{counted, grouped, printable, short_time};
@@ -65,12 +65,14 @@ impl Report {
         let longest =
             self.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
         let states = self.states.filter(|_| self.has_checked()).map(describe_states);
+        let cost = self.cost.filter(|_| self.passed());
+        let each = if self.game == ANY { "an input" } else { "a deck" };
         let slowest = self.slowest.as_ref().filter(|_| self.passed());
         let mut lines = vec![
             (subject, self.header.subject.clone()),
             ("rules", self.header.rules.clone()),
             ("replayed", unless_zero(self.replayed, "saved case")),
-            ("decks", list(&self.sources)),
+            (if self.game == ANY { "inputs" } else { "decks" }, list(&self.sources)),
             ("outcomes", list(&self.outcomes)),
             ("among them", list(&self.events)),
             ("states", states.unwrap_or_default()),
@@ -79,13 +81,15 @@ impl Report {
             ("screened", unless_zero(self.screened, "more outcome")),
             ("long run", unless_zero(self.long_run, "more shuffle")),
             ("sanitized", unless_zero(self.sanitized, "case")),
-            ("took", self.cost.filter(|_| self.passed()).map(describe_cost).unwrap_or_default()),
+            ("took", cost.map(|cost| describe_cost(cost, each)).unwrap_or_default()),
             ("slowest", slowest.map(TimedCase::to_string).unwrap_or_default()),
             ("skipped", unless_zero(self.skipped, "declined or overlong case")),
         ];
         lines.extend(self.timing_lines());
         lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
-        lines.extend(self.gaps.iter().map(|gap| ("GAP", gap.clone())));
+        // A program's own words may follow on further lines, which standard error has had.
+        let first_line = |gap: &String| gap.split(":\n").next().unwrap_or_default().to_owned();
+        lines.extend(self.gaps.iter().map(|gap| ("GAP", first_line(gap))));
         lines.retain(|(_, text)| !text.is_empty());
         lines
     }
@@ -125,13 +129,13 @@ impl Report {
     }
 }
 
-fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost) -> String {
+fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost, each: &str) -> String {
     let time = short_time(cpu_seconds / decks.max(1) as f64);
     let memory = match peak_bytes >> 20 {
         0 => "too little memory to measure".to_owned(),
         mebibytes => format!("{} MiB at most", grouped(mebibytes)),
     };
-    format!("{time} of CPU time a deck, with start-ups; {memory}")
+    format!("{time} of CPU time {each}, with start-ups; {memory}")
 }
 
 impl fmt::Display for TimedCase {

@@ -52,6 +52,21 @@ impl FindingStore {
         if folder.is_dir() { replay::load(&folder) } else { Ok(Vec::new()) }
     }
 
+    /// Where the findings of some other problem go. `key` tells it from all others.
+    #[cfg(all(feature = "cli", unix))]
+    pub fn folder_of_problem(&self, key: &str) -> PathBuf {
+        self.folder.join("any").join(key)
+    }
+
+    /// Such a problem's finding is a judge's test alone.
+    #[cfg(all(feature = "cli", unix))]
+    pub fn save_test(&self, key: &str, test: &TestFiles) -> FindingFiles {
+        let mut digest = sha1_smol::Sha1::from(&test.input);
+        digest.update(&test.answer);
+        let path = self.folder_of_problem(key).join(&digest.digest().to_string()[..NAME_LENGTH]);
+        FindingFiles { error: write_test(&path, test).err(), ..FindingFiles::at(&path) }
+    }
+
     /// Writes the finding, with `summary` as a comment, and a judge's test beside it.
     pub fn save<G: Game>(
         &self,
@@ -65,11 +80,13 @@ impl FindingStore {
         let path = path.with_extension(finding_file::EXTENSION);
         let text = format!("{text}# {}\n", printable(summary.as_bytes()));
         // The finding goes first, since making the test may run an engine.
-        let written = write_new(&path, text.as_bytes()).and_then(|()| {
-            let Some(test) = test() else { return Ok(()) };
-            write_new(&path.with_extension("in"), &test.input)?;
-            write_new(&path.with_extension("ans"), &test.answer)
-        });
+        let written = write_new(&path, text.as_bytes())
+            .and_then(|()| test().map_or(Ok(()), |test| write_test(&path, &test)));
         FindingFiles { error: written.err(), ..FindingFiles::at(&path) }
     }
+}
+
+fn write_test(path: &Path, test: &TestFiles) -> Result<(), FileError> {
+    write_new(&path.with_extension("in"), &test.input)?;
+    write_new(&path.with_extension("ans"), &test.answer)
 }

@@ -1,0 +1,72 @@
+//! Reads tests from files: `NAME.in`, with Kattis's `NAME.ans` or oj's `NAME.out` beside it.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::{Helpers, MOST_BYTES};
+use crate::program::problem::Test;
+use crate::store::FileError;
+use crate::text::decoded;
+
+const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
+/// A Kattis package keeps inputs that are meant to be refused in folders whose names start so.
+const INVALID_FOLDER: &str = "invalid_";
+
+/// The inputs in a folder and those below it, in the order of their paths.
+pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let cannot_read = |cause| FileError::cannot("read", folder, cause);
+    let mut inputs = Vec::new();
+    for entry in fs::read_dir(folder).map_err(cannot_read)? {
+        let entry = entry.map_err(cannot_read)?;
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+        // macOS leaves a `._NAME.in` beside each file that it copies.
+        if name.starts_with('.') {
+            continue;
+        } else if !path.is_dir() {
+            inputs.extend(name.to_lowercase().ends_with(".in").then_some(path));
+        } else if !name.starts_with(INVALID_FOLDER) {
+            inputs.extend(list(&path)?);
+        }
+    }
+    inputs.sort();
+    Ok(inputs)
+}
+
+/// With no answer beside the input, the reference gives one.
+pub(crate) fn load(path: &Path, helpers: &Helpers) -> Result<Test> {
+    let (input, origin) = (read(path)?, path.display().to_string());
+    let extensions =
+        ANSWER_EXTENSIONS.iter().flat_map(|&name| [name.to_owned(), name.to_uppercase()]);
+    let mut answers = extensions.map(|extension| path.with_extension(extension));
+    match answers.find(|answer| answer.is_file() && answer != path) {
+        Some(answer) => Ok(Test { input, answer: read(&answer)?, cases: 1, origin }),
+        None => helpers.answered(input, origin),
+    }
+}
+
+/// As a judge would store it: with no byte-order mark, and a line feed after every line.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let cannot_read = |cause| FileError::cannot("read", path, cause);
+    let file = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    let mut bytes = Vec::new();
+    let text = decoded(File::open(file).map_err(cannot_read)?);
+    text.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
+    let name = path.display();
+    ensure!(bytes.len() <= MOST_BYTES, "{name}: it is over the limit of {} MiB", MOST_BYTES >> 20);
+    ensure!(!bytes.contains(&0), "{name}: it is not text, or is UTF-16 with no byte-order mark");
+    let mut text = Vec::with_capacity(bytes.len() + 1);
+    for (at, &byte) in bytes.iter().enumerate() {
+        match byte {
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
+            b'\r' => text.push(b'\n'),
+            _ => text.push(byte),
+        }
+    }
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b'\n');
+    }
+    Ok(text)
+}
