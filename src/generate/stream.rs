@@ -12,6 +12,8 @@ use crate::model::{Block, Case, Game, Shard, Source};
 /// One block in this many is drawn while endgames last. They are short games, so that block still
 /// takes most of the time. The number is prime, like that of a mix's turns.
 const ENDGAME_ROUND: u64 = 7;
+/// A run of few cases meets every kind of drawn block before any endgame.
+const BLOCKS_BEFORE_ENDGAMES: u64 = 17;
 
 /// Which cases a run draws.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -136,9 +138,9 @@ impl<G: Game> Stream<G> {
     fn after_the_suite(&self, nth: u64) -> Block<G> {
         let size = Block::<G>::SIZE as u64;
         let blocks = if self.mix == Mix::Quick { G::ENDGAMES.div_ceil(size) } else { 0 };
-        let drawn_before = nth.div_ceil(ENDGAME_ROUND);
-        let endgame_blocks_before = blocks.min(nth - drawn_before);
-        if nth.is_multiple_of(ENDGAME_ROUND) || endgame_blocks_before == blocks {
+        let in_rounds = nth.saturating_sub(BLOCKS_BEFORE_ENDGAMES);
+        let endgame_blocks_before = blocks.min(in_rounds - in_rounds.div_ceil(ENDGAME_ROUND));
+        if in_rounds.is_multiple_of(ENDGAME_ROUND) || endgame_blocks_before == blocks {
             return self.draw(nth - endgame_blocks_before);
         }
         // Runs that end before the list does start at different places in it.
@@ -207,11 +209,12 @@ mod tests {
         let mut nth = 0;
         while !missing.is_empty() && nth < 2000 {
             nth += if (nth + 1) % ENDGAME_ROUND == 0 { 2 } else { 1 };
-            let block = stream.after_the_suite(nth);
+            let block = stream.after_the_suite(BLOCKS_BEFORE_ENDGAMES + nth);
             assert_eq!((block.source, block.cases.len()), (Source::Endgame, 256));
             block.cases.iter().for_each(|case| _ = missing.remove(case));
         }
         assert!(missing.is_empty());
+        nth += BLOCKS_BEFORE_ENDGAMES;
         assert!(
             (nth + 1..nth + 9).all(|nth| stream.after_the_suite(nth).source != Source::Endgame)
         );

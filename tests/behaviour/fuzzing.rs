@@ -121,7 +121,7 @@ fn from_nothing_the_mutator_brings_the_whole_suite_and_its_twins() {
 
 #[test]
 fn the_mutator_for_any_case_reaches_every_size_and_rule() {
-    let given = mutations::<HitOrMiss>(fuzz::mutate_any::<HitOrMiss>, 5000);
+    let given = mutations::<HitOrMiss>(fuzz::mutate_any::<HitOrMiss>, 15_000);
     let kinds =
         |of: fn(&Case<HitOrMiss>) -> usize| given.iter().map(of).collect::<HashSet<_>>().len();
     assert_eq!(kinds(|case| case.cards().len()), 52);

@@ -86,7 +86,7 @@ fn one_wrong_entry_in_a_table_of_endgames_is_found() {
     let folder = Folder::new();
     folder.write("entry.cpp", WRONG_ENTRY);
     let program = "sh -c './entry | twindeck solve hit-or-miss'";
-    let line = format!("twindeck stress hit-or-miss --seed 800 --cases 440000 -- {program}");
+    let line = format!("twindeck stress hit-or-miss --seed 800 --cases 450000 -- {program}");
     let ran = folder.shell(&format!("c++ -O2 entry.cpp -o entry && {line}")).exits(1);
     assert!(ran.prints("a wrong answer on 1 case").line("decks").contains("endgame"));
 }
