@@ -11,6 +11,7 @@ pub(crate) mod merge;
 #[cfg(feature = "cli")]
 pub(crate) mod records;
 mod text;
+mod timing;
 mod unusual;
 
 use std::collections::BTreeMap;
@@ -18,12 +19,16 @@ use std::collections::BTreeMap;
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::FindingReport;
 use serde::{Deserialize, Serialize};
+pub use timing::{Change, Timing};
+pub(crate) use timing::{LEAST_PAIRS, Pair, Sample, WorstCase};
 pub(crate) use unusual::Shuffles;
 
 use crate::compare::StateCount;
 use crate::model::{Case, Game, Shard, Verdict};
 
 const FORMAT: u32 = 1;
+/// What stands for the game in a report on some other problem.
+pub(crate) const ANY: &str = "any";
 
 /// What a run covered and found. It prints as the text that `twindeck verify` shows, and
 /// serializes as its JSON.
@@ -61,6 +66,13 @@ pub struct Report {
     pub(crate) slowest: Option<TimedCase>,
     /// How many shuffles besides `cases` a program was given in its one long run.
     pub(crate) long_run: u64,
+    /// What the subject was timed against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) old: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) timing: Option<Vec<Timing>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) worst: Option<WorstCase>,
     /// Things that the user should know of, and that change no verdict.
     pub(crate) notes: Vec<String>,
     /// The longest game, and the unit of length.
@@ -178,10 +190,38 @@ impl Report {
         cases.filter_map(|case| case.parse().ok()).collect()
     }
 
+    /// What a [`Comparison`](crate::Comparison) measured, for each kind of case. It is empty if the
+    /// new engine is wrong.
+    pub fn timing(&self) -> &[Timing] {
+        self.timing.as_deref().unwrap_or_default()
+    }
+
     pub(crate) fn new<G: Game>(header: Header) -> Self {
         let outcomes = G::OUTCOME_KINDS.iter().map(|&kind| (kind.to_owned(), 0)).collect();
         let game = G::NAME.to_owned();
         Self { format: FORMAT, game, header, outcomes, complete: true, ..Self::default() }
+    }
+
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn of_any_problem(header: Header) -> Self {
+        Self { format: FORMAT, game: ANY.to_owned(), header, complete: true, ..Self::default() }
+    }
+
+    /// Counts one input of some other problem.
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn count_input(&mut self, source: crate::model::Source) {
+        if source == crate::model::Source::Saved {
+            self.replayed += 1;
+        } else {
+            self.cases += 1;
+            *self.sources.entry(source.name().to_owned()).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn keep_slowest(&mut self, case: TimedCase) {
+        if self.slowest.as_ref().is_none_or(|slowest| case.seconds > slowest.seconds) {
+            self.slowest = Some(case);
+        }
     }
 
     pub(crate) fn has_checked(&self) -> bool {
@@ -204,7 +244,10 @@ impl Report {
     pub(crate) fn add_finding(&mut self, finding: FindingReport) {
         self.verdict = self.verdict.max(finding.verdict);
         for known in &mut self.findings {
-            if known.cases == finding.cases && known.summary == finding.summary {
+            if known.cases == finding.cases
+                && known.summary == finding.summary
+                && (!known.cases.is_empty() || known.detail == finding.detail)
+            {
                 known.count = known.count.saturating_add(finding.count);
                 return;
             }
@@ -231,8 +274,15 @@ impl Report {
             self.cost.get_or_insert_default().absorb(more);
         }
         self.long_run = self.long_run.max(other.long_run);
-        let slowest = [self.slowest.take(), other.slowest].into_iter().flatten();
-        self.slowest = slowest.max_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        if let Some(case) = other.slowest {
+            self.keep_slowest(case);
+        }
+        // Shards may run on different machines, so their timings stay apart.
+        if let Some(more) = other.timing {
+            self.timing.get_or_insert_default().extend(more);
+        }
+        self.old = self.old.take().or(other.old);
+        self.worst = self.worst.take().or(other.worst);
         for note in other.notes {
             if !self.notes.contains(&note) {
                 self.notes.push(note);
