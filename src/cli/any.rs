@@ -124,7 +124,8 @@ pub(super) fn run(call: &Call) -> Result<Report> {
 /// At once, since testlib takes long to compile.
 fn build_all(names: &[Option<Subject>; 4]) -> Result<[Option<Program>; 4]> {
     let [generator, reference, validator, checker] = thread::scope(|scope| {
-        let build = |at: usize| names[at].as_ref().map(|name| name.build_as(ROLES[at])).transpose();
+        let build =
+            |at: usize| names[at].as_ref().map(|name| name.build_as(ROLES[at], true)).transpose();
         let builds = [0, 1, 2, 3].map(|at| scope.spawn(move || build(at)));
         builds.map(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });

@@ -66,8 +66,8 @@ impl Compare {
         };
         let old = version(self.old, self.old_compiler, self.old_flags);
         let subject = version(self.new, self.new_compiler, self.new_flags);
-        let call = Call { options, subject, rival: Some(Rival { old, race }) };
-        Ok(options.views.show([call.run(self.game)]))
+        let call = Call { problem: self.game, options, subject, rival: Some(Rival { old, race }) };
+        Ok(options.views.show([call.run()]))
     }
 }
 

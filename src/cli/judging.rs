@@ -99,6 +99,7 @@ pub(super) struct Rival {
 
 /// One use of `stress`, or with a rival, of `compare`.
 pub(super) struct Call<'a> {
+    pub problem: ProblemName,
     pub options: &'a Judging,
     pub subject: Subject,
     pub rival: Option<Rival>,
@@ -115,7 +116,7 @@ impl Subject {
         }
     }
 
-    fn build(&self) -> Result<Program, BuildError> {
+    fn build(&self, starts_often: bool) -> Result<Program, BuildError> {
         let name = match &self.name {
             SubjectName::Word(name) => name,
             SubjectName::Command(words) => return Ok(Program::command(words.clone())),
@@ -126,7 +127,7 @@ impl Subject {
         };
         let mut program = Program::named(
             name,
-            &Toolchain { compiler: self.compiler.clone(), flags, folder: None },
+            &Toolchain { compiler: self.compiler.clone(), flags, folder: None, starts_often },
         )?;
         if program.folder.is_none() && (self.compiler.is_some() || self.flags.is_some()) {
             program
@@ -137,8 +138,8 @@ impl Subject {
     }
 
     /// For a program that is not on trial, so that its CE is an error of the call's.
-    pub fn build_as(&self, role: &str) -> Result<Program> {
-        match self.build() {
+    pub fn build_as(&self, role: &str, starts_often: bool) -> Result<Program> {
+        match self.build(starts_often) {
             Ok(program) => Ok(program),
             Err(BuildError::SetUp(error)) => Err(error.context(format!("the {role}"))),
             Err(BuildError::Compile(words) | BuildError::Endless(words)) => {
@@ -192,14 +193,18 @@ impl Judging {
 }
 
 impl Call<'_> {
-    pub fn run(&self, problem: ProblemName) -> Result<Report> {
-        let ProblemName::Game(game) = problem else { return any::run(self) };
+    pub fn run(&self) -> Result<Report> {
+        let ProblemName::Game(game) = self.problem else { return any::run(self) };
         ensure!(
             !self.options.any.is_used(),
             "{} has a generator and a reference of its own; those options are for the game `any`",
             game.name()
         );
         for_game!(game, run_game(self))
+    }
+
+    fn starts_often(&self) -> bool {
+        matches!(self.problem, ProblemName::Any)
     }
 
     pub fn header(&self) -> Header {
@@ -209,7 +214,10 @@ impl Call<'_> {
     }
 
     pub fn build_old(&self) -> Result<Option<Program>> {
-        self.rival.as_ref().map(|rival| rival.old.build_as("old version")).transpose()
+        self.rival
+            .as_ref()
+            .map(|rival| rival.old.build_as("old version", self.starts_often()))
+            .transpose()
     }
 
     /// The command that runs the same program, in the same way, on another input.
@@ -253,7 +261,7 @@ impl Call<'_> {
     /// Builds the subject and tests it, and if it passes, times it against the `old` version.
     pub fn judge(&self, problem: &mut dyn Problem, old: Option<&Program>) -> Result<Report> {
         let mut report = problem.open_report();
-        let program = match self.subject.build() {
+        let program = match self.subject.build(self.starts_often()) {
             Ok(program) => program,
             Err(_) if interrupted() => {
                 report.complete = false;

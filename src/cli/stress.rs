@@ -40,6 +40,6 @@ impl Stress {
             compiler: options.compiler.clone(),
             flags: options.flags.clone(),
         };
-        Ok(options.views.show([Call { options, subject, rival: None }.run(self.game)]))
+        Ok(options.views.show([Call { problem: self.game, options, subject, rival: None }.run()]))
     }
 }

@@ -1,8 +1,9 @@
 //! Turns a source file into a command, in a temporary folder.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::sync::Mutex;
+use std::{fs, io};
 
 use anyhow::{Context, anyhow};
 use tempfile::TempDir;
@@ -10,9 +11,12 @@ use tempfile::TempDir;
 use super::compiler::Toolchain;
 use super::revision::Checkout;
 use super::{family, java};
+use crate::isolate::lock;
 
+/// It also writes down where the interpreter is.
 const PYTHON_SYNTAX_CHECK: &str = "\
 import sys, traceback
+open(sys.argv[2], 'wb').write((sys.executable or '').encode('utf-8', 'replace'))
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except Exception: traceback.print_exc(0); sys.exit(1)";
 /// The standards that old solutions were written for, newest first. UVa's compiler is GCC 5.3.
@@ -20,11 +24,15 @@ const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
 /// Old libraries brought these in with any header of their own.
 const C_HEADERS: [&str; 7] =
     ["cassert", "cctype", "climits", "cstdio", "cstdlib", "cstring", "stdint.h"];
+/// Loading the C++ library at each start takes longer than all the rest of a small run.
+const STATIC_LIBRARY_FLAGS: [&str; 2] = ["-static-libstdc++", "-static-libgcc"];
 
 pub(crate) struct Program {
     pub command: Vec<OsString>,
     /// Holds what was built.
     pub folder: Option<TempDir>,
+    /// Folders within it that runs have left empty.
+    pub(super) spare_folders: Mutex<Vec<TempDir>>,
     /// Where a command is started, if not in the current folder.
     pub started_in: Option<PathBuf>,
     /// Holds the source, if it is a revision's.
@@ -66,11 +74,27 @@ impl Program {
         Self {
             command,
             folder: None,
+            spare_folders: Mutex::default(),
             started_in: None,
             _checkout: None,
             identity,
             recipe: None,
             notes: Vec::new(),
+        }
+    }
+
+    /// An empty folder for one run, if the program was built here.
+    pub(super) fn take_scratch_folder(&self) -> io::Result<Option<TempDir>> {
+        match lock(&self.spare_folders).pop() {
+            Some(folder) => Ok(Some(folder)),
+            None => self.folder.as_ref().map(tempfile::tempdir_in).transpose(),
+        }
+    }
+
+    /// Looking into a folder costs less than removing it and making another.
+    pub(super) fn return_scratch_folder(&self, folder: TempDir) {
+        if fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_none()) {
+            lock(&self.spare_folders).push(folder);
         }
     }
 
@@ -111,14 +135,7 @@ impl Program {
                 let folder = Path::new(&program.command[0]).with_file_name("");
                 program.command = java::build(&source, &text, &folder, toolchain)?;
             }
-            (_, "py") => {
-                let python =
-                    [vec![toolchain.compiler("python3")?], toolchain.flags(&[]), vec!["-B".into()]]
-                        .concat();
-                let check = vec!["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into()];
-                toolchain.compile([python.clone(), check].concat())?;
-                program.command = [python, vec![source.into()]].concat();
-            }
+            (_, "py") => program.check_python(source, toolchain)?,
             _ => Err(anyhow!(
                 "cannot tell the language of {}: .c, .cpp, .rs, .java and .py are known; give anything else as an executable or a command",
                 source.display()
@@ -127,10 +144,33 @@ impl Program {
         Ok(program)
     }
 
+    fn check_python(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
+        let mut python =
+            [vec![toolchain.compiler("python3")?], toolchain.flags(&[]), vec!["-B".into()]]
+                .concat();
+        let place = self.command[0].clone();
+        let check = ["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into(), place.clone()];
+        toolchain.compile([&python[..], &check].concat())?;
+        // `python3` may be a version manager's script, which takes ten times as long to start.
+        let interpreter = fs::read_to_string(place).unwrap_or_default();
+        if toolchain.compiler.is_none() && Path::new(&interpreter).is_file() {
+            python[0] = interpreter.into();
+        }
+        self.command = [python, vec![source.into()]].concat();
+        Ok(())
+    }
+
     /// Unless the user gave flags, a source that today's standard refuses is tried under older ones.
     fn build_cpp(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
         let mut recipe = Recipe::for_judge(toolchain, "c++", source, &[])?;
-        match toolchain.compile(recipe.words(&[], self)) {
+        let mut built = None;
+        if toolchain.starts_often {
+            // Not every system has these libraries, so a refusal proves nothing.
+            let flags = STATIC_LIBRARY_FLAGS.map(str::to_owned);
+            built = Some(toolchain.compile(recipe.words(&flags, self)))
+                .filter(|result| !matches!(result, Err(BuildError::Compile(_))));
+        }
+        match built.unwrap_or_else(|| toolchain.compile(recipe.words(&[], self))) {
             Err(BuildError::Compile(words)) if toolchain.flags.is_none() => {
                 let as_old = |standard: &&str| {
                     toolchain.compile(recipe.words(&old_flags(standard), self)).is_ok()

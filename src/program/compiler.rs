@@ -27,6 +27,8 @@ pub(crate) struct Toolchain {
     pub flags: Option<Vec<String>>,
     /// Where the compiler is started, if not in the current folder.
     pub folder: Option<PathBuf>,
+    /// Whether the program is started for each small input, so that loading it is most of a run.
+    pub starts_often: bool,
 }
 
 impl Toolchain {
@@ -71,7 +73,7 @@ fn compile_within(
     let limits = Limits {
         time,
         memory_mebibytes: MEMORY_MEBIBYTES,
-        stack_mebibytes: STACK_MEBIBYTES,
+        stack_mebibytes: Some(STACK_MEBIBYTES),
         stdout_bytes: WORDS_KEPT_BYTES,
         stderr_kept_bytes: WORDS_KEPT_BYTES,
         cancelled,

@@ -18,6 +18,9 @@ use crate::isolate::lock;
 /// The process groups of the programs that are running, and of children that are not ours to end.
 static SPARED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
+/// For a program with no limit of its own, such as a recursive brute force.
+const INHERITED_STACK_BYTES: u64 = 256 << 20;
+
 /// Call before the first run.
 pub(super) fn prepare() -> io::Result<()> {
     #[cfg(target_os = "linux")]
@@ -27,11 +30,37 @@ pub(super) fn prepare() -> io::Result<()> {
         Resource::Core,
         Rlimit { current: Some(0), ..process::getrlimit(Resource::Core) },
     )?;
+    let stack = process::getrlimit(Resource::Stack);
+    if stack.current.is_some_and(|bytes| bytes < INHERITED_STACK_BYTES) {
+        process::setrlimit(Resource::Stack, stack_limit(INHERITED_STACK_BYTES))?;
+    }
     // A shell may have left us children of its own, such as the reader of `> >(tee log)`.
     lock(&SPARED).extend(
         children(process::getpid()).into_iter().filter_map(group_of).chain([process::getpgrp()]),
     );
     Ok(())
+}
+
+/// As many bytes as the system allows.
+fn stack_limit(bytes: u64) -> Rlimit {
+    let limit = process::getrlimit(Resource::Stack);
+    Rlimit { current: Some(bytes.min(limit.maximum.unwrap_or(u64::MAX))), ..limit }
+}
+
+/// As on the judges, the stack may grow to `stack_bytes`. The program also ends if we are killed
+/// outright. Both take a full fork, which costs about as much as a small program's whole run.
+pub(super) fn confine(command: &mut Command, stack_bytes: u64) {
+    let stack = stack_limit(stack_bytes);
+    #[allow(unsafe_code)]
+    // SAFETY: the hook makes only system calls and allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            #[cfg(target_os = "linux")]
+            process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            let _ = process::setrlimit(Resource::Stack, stack);
+            Ok(())
+        });
+    }
 }
 
 /// A running program and all that it starts.
@@ -50,21 +79,7 @@ pub(super) struct Usage {
 }
 
 impl Family {
-    /// As on the judges, the stack may grow to `stack_bytes`, if the system allows.
-    pub fn spawn(command: &mut Command, stack_bytes: u64) -> io::Result<Self> {
-        let mut stack = process::getrlimit(Resource::Stack);
-        stack.current = Some(stack_bytes.min(stack.maximum.unwrap_or(u64::MAX)));
-        #[allow(unsafe_code)]
-        // SAFETY: the hook makes only system calls and allocates nothing.
-        unsafe {
-            command.pre_exec(move || {
-                // This ends the program even if we are killed outright.
-                #[cfg(target_os = "linux")]
-                process::set_parent_process_death_signal(Some(Signal::KILL))?;
-                let _ = process::setrlimit(Resource::Stack, stack);
-                Ok(())
-            });
-        }
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut spared = lock(&SPARED);
         let child = command.process_group(0).spawn()?;
         let leader = Pid::from_child(&child);

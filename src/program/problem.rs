@@ -34,8 +34,8 @@ pub(crate) trait Problem {
     /// A search of this one input.
     fn search_one(&self, runner: &Runner, test: &Test) -> Result<Report>;
 
-    /// The case on which the new version loses most, if an input holds many cases.
-    fn worst_case(&self, _versions: Versions) -> Result<Option<WorstCase>> {
+    /// The case of this test on which the new version loses most, if a test holds many cases.
+    fn worst_case(&self, _versions: Versions, _test: &Test) -> Result<Option<WorstCase>> {
         Ok(None)
     }
 }

@@ -12,10 +12,12 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::build::Program;
-use super::family::{Family, Usage};
+use super::family::{self, Family, Usage};
 use crate::isolate::interrupted;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(10);
+/// The intervals double from this, so that a short run's memory is seen too.
+const FIRST_CHECK: Duration = Duration::from_micros(2500);
 /// A program that only sleeps is stopped after this many times its limit.
 const SLEEP_DISCOUNT: u32 = 3;
 /// Standard error is for debugging and is mostly thrown away, so it may be much longer.
@@ -26,7 +28,8 @@ pub(super) struct Limits<'a> {
     pub time: Duration,
     pub memory_mebibytes: u64,
     /// Each new thread reserves this much too, so more than the machine has would stop it starting.
-    pub stack_mebibytes: u64,
+    /// With `None`, the program is not [confined](family::confine), and starts sooner.
+    pub stack_mebibytes: Option<u64>,
     pub stdout_bytes: usize,
     /// How much of the end of standard error is kept.
     pub stderr_kept_bytes: usize,
@@ -89,6 +92,17 @@ impl Pipe {
     }
 }
 
+/// A file system's journal would take a tenth of a short run's time.
+#[cfg(target_os = "linux")]
+fn unnamed_file() -> io::Result<File> {
+    Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into())
+}
+
+#[cfg(not(target_os = "linux"))]
+fn unnamed_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
 pub(super) fn run(
     program: &Program,
     arguments: &[&OsStr],
@@ -97,7 +111,7 @@ pub(super) fn run(
     environment: &[(&str, String)],
 ) -> Result<Run> {
     // A file, as on the judges: the program may read it late, or never, and nobody blocks.
-    let mut stdin = tempfile::tempfile().context("cannot make a temporary file")?;
+    let mut stdin = unnamed_file().context("cannot make a temporary file")?;
     stdin
         .write_all(input)
         .and_then(|()| stdin.rewind())
@@ -110,8 +124,7 @@ pub(super) fn run(
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     // A folder for each run, so that files it writes meet no other run's and are thrown away.
-    let scratch = program.folder.as_ref().map(tempfile::tempdir_in).transpose();
-    let scratch = scratch.context("cannot make a temporary folder")?;
+    let scratch = program.take_scratch_folder().context("cannot make a temporary folder")?;
     if let Some(folder) = &scratch {
         command.current_dir(folder);
     } else if let Some(folder) = &program.started_in {
@@ -120,13 +133,17 @@ pub(super) fn run(
     command.envs(environment.iter().map(|(name, value)| (name, value)));
 
     let memory_limit = limits.memory_mebibytes << 20;
-    let mut family = Family::spawn(&mut command, limits.stack_mebibytes << 20)
+    if let Some(mebibytes) = limits.stack_mebibytes {
+        family::confine(&mut command, mebibytes << 20);
+    }
+    let mut family = Family::spawn(&mut command)
         .with_context(|| format!("cannot run {}", program.command[0].display()))?;
     let mut pipes = [
         Pipe::new(family.child.stdout.take(), limits.stdout_bytes, usize::MAX)?,
         Pipe::new(family.child.stderr.take(), STDERR_LIMIT_BYTES, limits.stderr_kept_bytes)?,
     ];
     let mut checked = Instant::now();
+    let mut interval = FIRST_CHECK;
     let mut nap = Duration::from_micros(50);
     let mut used = Usage::default();
     let mut asleep = Duration::ZERO;
@@ -139,10 +156,10 @@ pub(super) fn run(
             .collect();
         // Once both pipes are closed the exit is usually moments away.
         let wait = if open.is_empty() {
-            nap = CHECK_INTERVAL.min(nap * 2);
+            nap = interval.min(nap * 2);
             nap
         } else {
-            CHECK_INTERVAL
+            interval
         };
         match poll(&mut open, Some(&Timespec::try_from(wait)?)) {
             Ok(_) | Err(rustix::io::Errno::INTR) => {}
@@ -153,7 +170,8 @@ pub(super) fn run(
             stopped = Some(Ending::Interrupted);
         } else if pipes.iter().any(|pipe| pipe.total > pipe.limit) {
             stopped = Some(Ending::TooMuchOutput);
-        } else if checked.elapsed() >= CHECK_INTERVAL {
+        } else if checked.elapsed() >= interval {
+            interval = CHECK_INTERVAL.min(2 * interval);
             let now = family.usage(memory_limit);
             if !now.is_runnable && !used.is_runnable && now.cpu <= used.cpu {
                 asleep += checked.elapsed();
@@ -170,6 +188,9 @@ pub(super) fn run(
     }
     let (status, Usage { peak_bytes, cpu, .. }) = family.end()?;
     let (cpu, peak_bytes) = (cpu.max(used.cpu), peak_bytes.max(used.peak_bytes));
+    if let Some(folder) = scratch {
+        program.return_scratch_folder(folder);
+    }
     let time = cpu + asleep / SLEEP_DISCOUNT;
     let ending = match stopped {
         Some(ending) => ending,

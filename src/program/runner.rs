@@ -34,7 +34,6 @@ const SANITIZER_MEBIBYTES: u64 = 512;
 /// A brute force gets this many times a solution's time, and at least this much memory.
 const HELPER_COST: u32 = 5;
 const HELPER_MEBIBYTES: u64 = 4096;
-const HELPER_STACK_MEBIBYTES: u64 = 256;
 
 /// The user has pressed Ctrl-C, or another run has already failed.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +45,7 @@ pub(crate) struct Runner<'a> {
     pub(super) program: &'a Program,
     pub(super) timeout: Duration,
     memory_mebibytes: u64,
-    stack_mebibytes: u64,
+    stack_mebibytes: Option<u64>,
     pub(super) byte_for_byte: bool,
     pub(super) is_sanitized: bool,
     /// While it is set, runs end at once with [`Interrupted`].
@@ -76,7 +75,7 @@ impl<'a> Runner<'a> {
             program,
             timeout,
             memory_mebibytes,
-            stack_mebibytes: memory_mebibytes,
+            stack_mebibytes: Some(memory_mebibytes),
             byte_for_byte,
             is_sanitized: false,
             cancelled,
@@ -100,7 +99,7 @@ impl<'a> Runner<'a> {
         let timeout = self.timeout.saturating_mul(HELPER_COST);
         let memory = self.memory_mebibytes.max(HELPER_MEBIBYTES);
         let runner = Self::new(self.program, timeout, memory, false)?;
-        Ok(Self { stack_mebibytes: self.stack_mebibytes.max(HELPER_STACK_MEBIBYTES), ..runner })
+        Ok(Self { stack_mebibytes: None, ..runner })
     }
 
     /// A run that is not judged.

@@ -83,7 +83,10 @@ fn try_to_time(
         }
     };
     race.conclude(&names, timings, report);
-    report.worst = problem.worst_case(versions)?.or_else(|| timer.worst_test());
+    if let Some((test, whole)) = timer.worst_test() {
+        let worst = problem.worst_case(versions, test)?.unwrap_or(whole);
+        report.worst = Some(worst).filter(WorstCase::is_a_loss);
+    }
     Ok(())
 }
 
@@ -112,16 +115,17 @@ impl<'a> Timer<'a> {
         Ok((attempt.verdict <= Verdict::WA).then_some(sample))
     }
 
-    fn worst_test(&self) -> Option<WorstCase> {
-        let mean = |(&number, pairs): (&TestNumber, &Vec<Pair>)| {
-            let each = |seconds: fn(&Pair) -> f64| {
-                pairs.iter().map(seconds).sum::<f64>() / pairs.len() as f64
-            };
-            let (old_seconds, new_seconds) = (each(|p| p.old.seconds), each(|p| p.new.seconds));
-            WorstCase { case: self.test(number).origin.clone(), old_seconds, new_seconds }
-        };
-        let whole_inputs = self.pairs.iter().filter(|&(&number, _)| self.test(number).cases == 1);
-        whole_inputs.map(mean).max_by(|one, other| one.loss().total_cmp(&other.loss()))
+    /// The test on which the new version loses most, and its mean times.
+    fn worst_test(&self) -> Option<(&'a Test, WorstCase)> {
+        let mut means = Vec::new();
+        for (&number, pairs) in &self.pairs {
+            let test = self.test(number);
+            let total = |seconds: fn(&Pair) -> f64| pairs.iter().map(seconds).sum::<f64>();
+            let old_seconds = total(|pair| pair.old.seconds) / pairs.len() as f64;
+            let new_seconds = total(|pair| pair.new.seconds) / pairs.len() as f64;
+            means.push((test, WorstCase { case: test.origin.clone(), old_seconds, new_seconds }));
+        }
+        means.into_iter().max_by(|one, other| one.1.loss().total_cmp(&other.1.loss()))
     }
 }
 

@@ -110,7 +110,8 @@ impl Report {
             });
             lines.push(("memory", format!("{old} -> {new}")));
         }
-        lines.extend(self.worst.iter().map(|worst| ("worst", worst.to_string())));
+        let none = "no case was found on which the new version is slower".to_owned();
+        lines.push(("worst", self.worst.as_ref().map_or(none, ToString::to_string)));
         lines
     }
 

@@ -76,7 +76,7 @@ pub(super) struct Version {
     pub peak_bytes: u64,
 }
 
-/// The case on which the new version loses most time, or gains least.
+/// The case on which the new version loses most time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct WorstCase {
     pub case: String,
@@ -149,9 +149,12 @@ impl Version {
 }
 
 impl WorstCase {
-    #[cfg(all(feature = "cli", unix))]
     pub fn loss(&self) -> f64 {
         self.new_seconds - self.old_seconds
+    }
+
+    pub fn is_a_loss(&self) -> bool {
+        self.loss() > 0.0
     }
 }
 

@@ -171,7 +171,8 @@ impl<G: Game> Timer<'_, G> {
         if let Some(case) = costliest(hardest, Instant::now() + WORST_SEARCH_TIME, loss)?
             && let Some([old_seconds, new_seconds]) = self.seconds_a_case(&[case])?
         {
-            report.worst = Some(WorstCase { case: case.to_string(), old_seconds, new_seconds });
+            let worst = WorstCase { case: case.to_string(), old_seconds, new_seconds };
+            report.worst = Some(worst).filter(WorstCase::is_a_loss);
         }
         Ok(())
     }

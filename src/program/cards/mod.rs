@@ -80,7 +80,9 @@ impl<G: Judged> Problem for CardProblem<'_, G> {
         Ok(StressRun { turn: Turn::whole(runner), setting: &self.setting, batches }.run(&plan))
     }
 
-    fn worst_case(&self, versions: Versions) -> Result<Option<WorstCase>> {
-        workloads::worst_deck(&self.decks, versions)
+    fn worst_case(&self, versions: Versions, test: &Test) -> Result<Option<WorstCase>> {
+        let cases = judge::read_input::<G>(&test.input[..])?;
+        let cases = cases.into_iter().map(|case| self.decks.batches.rules.first(case)).collect();
+        workloads::worst_deck(cases, versions, self.decks.batches.most_cases)
     }
 }

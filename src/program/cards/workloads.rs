@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use super::Decks;
 use super::layout::Layout;
@@ -50,17 +51,16 @@ pub(super) fn of<G: Judged>(decks: &Decks<G>, versions: Versions) -> Result<Vec<
     Ok(workloads)
 }
 
-/// Among the hard suite, or whichever decks take its place.
 pub(super) fn worst_deck<G: Judged>(
-    decks: &Decks<G>,
+    mut cases: Vec<Case<G>>,
     versions: Versions,
+    most_in_a_batch: usize,
 ) -> Result<Option<WorstCase>> {
-    let Some((_, mut cases)) = kinds(decks).pop() else { return Ok(None) };
-    cases.truncate(super::stress::TIMED_CASES);
-    let mut cases = longest_games(cases);
-    let [mut old, mut new] =
-        [versions.old, versions.new].map(|runner| DeckTimer::new(runner, decks.batches.most_cases));
-    cases.truncate(old.decks_in(WORST_SEARCH_TIME / 4).min(new.decks_in(WORST_SEARCH_TIME / 4)));
+    let mut seen = FxHashSet::default();
+    cases.retain(|&case| seen.insert(case));
+    let cases = longest_games(cases);
+    let mut old = DeckTimer::new(versions.old, most_in_a_batch);
+    let mut new = DeckTimer::new(versions.new, most_in_a_batch);
     let deadline = Instant::now() + WORST_SEARCH_TIME;
     let loss = |cases: &[Case<G>]| anyhow::Ok(new.seconds(cases)? - old.seconds(cases)?);
     let Some(case) = costliest(cases, deadline, loss)? else { return Ok(None) };
