@@ -11,7 +11,7 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    timeout-minutes: 40
+    timeout-minutes: 50
     steps:
       - uses: actions/checkout@v4
         with:
@@ -27,3 +27,8 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha || 'HEAD' }}
         run: .ci/snapshot-summary "$BASE" >> "$GITHUB_STEP_SUMMARY"
+      - name: Compare the engines' speed with the base
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: .ci/compare-revision "$BASE" >> "$GITHUB_STEP_SUMMARY"

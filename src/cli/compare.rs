@@ -48,15 +48,12 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn run(mut self) -> Result<Status> {
-        let mut race = Race { time: USUAL_TIME, gate: self.fail_if_slower };
-        if let Some(whole) = self.options.budget.time.take() {
-            race.time = whole;
-            // A given input is tested whole, however long that takes.
-            if self.options.input.is_none() {
-                let test_time = USUAL_TIME.min(whole / 2);
-                self.options.budget.time = Some(test_time);
-                race.time -= test_time;
-            }
+        let mut race = Race { time: self.options.budget.time.take(), gate: self.fail_if_slower };
+        // A given input is tested whole, however long that takes.
+        if let (Some(whole), None) = (race.time, &self.options.input) {
+            let test_time = USUAL_TIME.min(whole / 2);
+            self.options.budget.time = Some(test_time);
+            race.time = Some(whole - test_time);
         }
         let options = &self.options;
         let version = |name, compiler: Option<OsString>, flags: Option<String>| Subject {

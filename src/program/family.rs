@@ -5,10 +5,11 @@
 
 use std::fs;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::sync::Mutex;
+use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
@@ -17,6 +18,9 @@ use crate::isolate::lock;
 
 /// The process groups of the programs that are running, and of children that are not ours to end.
 static SPARED: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+/// A child is not yet among them while it starts, so orphans are not swept meanwhile.
+static STARTING: RwLock<()> = RwLock::new(());
 
 /// For a program with no limit of its own, such as a recursive brute force.
 const INHERITED_STACK_BYTES: u64 = 256 << 20;
@@ -34,6 +38,7 @@ pub(super) fn prepare() -> io::Result<()> {
     if stack.current.is_some_and(|bytes| bytes < INHERITED_STACK_BYTES) {
         process::setrlimit(Resource::Stack, stack_limit(INHERITED_STACK_BYTES))?;
     }
+    let _sweeping = STARTING.write();
     // A shell may have left us children of its own, such as the reader of `> >(tee log)`.
     lock(&SPARED).extend(
         children(process::getpid()).into_iter().filter_map(group_of).chain([process::getpgrp()]),
@@ -80,11 +85,19 @@ pub(super) struct Usage {
 
 impl Family {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
-        let mut spared = lock(&SPARED);
+        let _starting = STARTING.read();
         let child = command.process_group(0).spawn()?;
         let leader = Pid::from_child(&child);
-        spared.push(leader);
+        lock(&SPARED).push(leader);
         Ok(Self { child, leader, ended: false })
+    }
+
+    /// Becomes readable when the leader exits, on systems that have such a thing.
+    pub fn exit_signal(&self) -> Option<OwnedFd> {
+        #[cfg(target_os = "linux")]
+        return process::pidfd_open(self.leader, process::PidfdFlags::empty()).ok();
+        #[cfg(not(target_os = "linux"))]
+        None
     }
 
     /// Leaves the leader unreaped, so that its number cannot be reused before the group is killed.
@@ -125,22 +138,34 @@ impl Family {
         let _ = process::kill_process_group(self.leader, Signal::KILL);
         let _ = self.child.kill();
         let status = reap(self.leader);
-        let mut spared = lock(&SPARED);
-        spared.retain(|&group| group != self.leader);
-        // Killing an orphan hands us its children in turn.
-        loop {
-            let mut orphans = children(process::getpid());
-            orphans.retain(|&child| {
-                !spared.contains(&child)
-                    && group_of(child).is_some_and(|group| !spared.contains(&group))
-            });
-            orphans.retain(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok());
-            if orphans.is_empty() {
-                return status;
-            }
-            for orphan in orphans {
-                let _ = process::waitpid(Some(orphan), WaitOptions::empty());
-            }
+        lock(&SPARED).retain(|&group| group != self.leader);
+        if !orphans().is_empty() {
+            sweep_orphans();
+        }
+        status
+    }
+}
+
+fn orphans() -> Vec<Pid> {
+    let mut orphans = children(process::getpid());
+    let spared = lock(&SPARED);
+    orphans.retain(|&child| {
+        !spared.contains(&child) && group_of(child).is_some_and(|group| !spared.contains(&group))
+    });
+    orphans
+}
+
+fn sweep_orphans() {
+    let _sweeping = STARTING.write();
+    // Killing an orphan hands us its children in turn.
+    loop {
+        let mut killed = orphans();
+        killed.retain(|&orphan| process::kill_process(orphan, Signal::KILL).is_ok());
+        if killed.is_empty() {
+            return;
+        }
+        for orphan in killed {
+            let _ = process::waitpid(Some(orphan), WaitOptions::empty());
         }
     }
 }

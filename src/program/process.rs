@@ -142,6 +142,7 @@ pub(super) fn run(
         Pipe::new(family.child.stdout.take(), limits.stdout_bytes, usize::MAX)?,
         Pipe::new(family.child.stderr.take(), STDERR_LIMIT_BYTES, limits.stderr_kept_bytes)?,
     ];
+    let exit_signal = family.exit_signal();
     let mut checked = Instant::now();
     let mut interval = FIRST_CHECK;
     let mut nap = Duration::from_micros(50);
@@ -154,7 +155,8 @@ pub(super) fn run(
             .flat_map(|pipe| &pipe.file)
             .map(|file| PollFd::new(file, PollFlags::IN))
             .collect();
-        // Once both pipes are closed the exit is usually moments away.
+        open.extend(exit_signal.iter().map(|signal| PollFd::new(signal, PollFlags::IN)));
+        // With nothing to wait on, both pipes are closed and the exit is usually moments away.
         let wait = if open.is_empty() {
             nap = interval.min(nap * 2);
             nap

@@ -138,7 +138,8 @@ impl Stopwatch for Timer<'_> {
         if self.old_failures.get(&number).is_some_and(|&(verdict, _)| verdict > Verdict::WA) {
             return Ok(None);
         }
-        let mut pair = Pair { cases: self.test(number).cases, ..Pair::default() };
+        let (cases, pass) = (self.test(number).cases, nth / tests.len());
+        let mut pair = Pair { cases, pass, ..Pair::default() };
         for is_old in [is_old_first, !is_old_first] {
             let mut start_up_seconds = None;
             if start_up.is_some() {

@@ -10,6 +10,7 @@ pub(crate) mod junit;
 pub(crate) mod merge;
 #[cfg(feature = "cli")]
 pub(crate) mod records;
+mod speedup;
 mod text;
 mod timing;
 mod unusual;
@@ -19,8 +20,9 @@ use std::collections::BTreeMap;
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::FindingReport;
 use serde::{Deserialize, Serialize};
+pub(crate) use speedup::{LEAST_PAIRS, Pair, Sample, Spread};
+pub(crate) use timing::WorstCase;
 pub use timing::{Change, Timing};
-pub(crate) use timing::{LEAST_PAIRS, Pair, Sample, WorstCase};
 pub(crate) use unusual::Shuffles;
 
 use crate::compare::StateCount;

@@ -15,7 +15,6 @@ use crate::isolate::{NoOutcome, Role, protect};
 use crate::model::{Case, Engine, Game, Source};
 use crate::report::{Pair, Report, Sample, WorstCase};
 
-const USUAL_TIME: Duration = Duration::from_secs(10);
 const WORST_SEARCH_TIME: Duration = Duration::from_secs(1);
 /// Enough to fill an engine's lanes, for a first guess at its speed and for timing one case.
 const FEW_CASES: usize = 64;
@@ -47,11 +46,12 @@ pub struct Comparison<G: Game> {
 }
 
 impl<G: Game> Comparison<G> {
-    /// The check is that of [`Check::new`], and the timing takes ten seconds.
+    /// The check is that of [`Check::new`], and the timing takes ten seconds, or up to forty
+    /// while noise could hide a change of a tenth.
     pub fn new(old: impl Engine<G>, new: impl Engine<G>) -> Self {
         let new: Arc<dyn Engine<G>> = Arc::new(new);
         let check = Check::new(Shared(Arc::clone(&new))).fail_fast();
-        let race = Race { time: USUAL_TIME, gate: None };
+        let race = Race { time: None, gate: None };
         Self { old: Box::new(old), new, check, seed: 0, race }
     }
 
@@ -62,7 +62,7 @@ impl<G: Game> Comparison<G> {
 
     /// Times the two for this long.
     pub fn time(mut self, time: Duration) -> Self {
-        self.race.time = time;
+        self.race.time = Some(time);
         self
     }
 
@@ -194,8 +194,10 @@ impl<G: Game> Stopwatch for Timer<'_, G> {
         nth: usize,
         old_first: bool,
     ) -> Result<Option<Pair>, NewFailed> {
-        let run = &self.runs[kind][nth % self.runs[kind].len()];
-        play_both([self.old, self.new], run, old_first, &mut self.old_fault)
+        let runs = &self.runs[kind];
+        let run = &runs[nth % runs.len()];
+        let pair = play_both([self.old, self.new], run, old_first, &mut self.old_fault)?;
+        Ok(pair.map(|pair| Pair { pass: nth / runs.len(), ..pair }))
     }
 }
 

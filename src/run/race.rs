@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::model::Verdict;
-use crate::report::{FindingReport, LEAST_PAIRS, Pair, Report, Timing};
+use crate::report::{Change, FindingReport, LEAST_PAIRS, Pair, Report, Spread, Timing};
 
 /// Shuffles are cut into this many runs, which are timed in turn.
 pub(crate) const SHUFFLED_RUNS: usize = 16;
@@ -12,7 +12,14 @@ const USUAL_RUN: f64 = 0.015;
 /// Where one version is far quicker, it gets this much work, if the other is done in the longest.
 const SHORTEST_RUN: f64 = 0.005;
 const LONGEST_RUN: f64 = 0.2;
-/// A gate that cannot tell gets the time again, up to this many times.
+/// These have too few before them to be found out of line, so their cases come round again at once.
+const FIRST_PAIRS: usize = 3;
+/// Noise puts about one pair in ten out of line on a given side, and seldom so many more in a row.
+const CONFIRMATIONS: usize = 2;
+const USUAL_TIME: Duration = Duration::from_secs(10);
+/// Unless a time was asked for, a race goes on until it can tell this speed-up from none.
+const USUAL_RESOLUTION: f64 = 1.1;
+/// A race that cannot tell gets the time again, up to this many times.
 const EXTENSIONS: usize = 3;
 /// Each round of the search for the costliest case times this many groups, and keeps a few.
 const GROUPS: usize = 8;
@@ -33,7 +40,8 @@ pub(crate) trait Stopwatch {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Race {
-    pub time: Duration,
+    /// With none, a race takes the usual time, or longer on a machine too noisy for that.
+    pub time: Option<Duration>,
     /// The fraction of the old version's time by which the new one may be slower.
     pub gate: Option<f64>,
 }
@@ -53,6 +61,30 @@ enum Gate {
     Undecided,
 }
 
+impl Tally {
+    /// Times the next pair. One that is out of line is run again, to tell its cases from noise.
+    fn add<E>(&mut self, mut time: impl FnMut(usize) -> Result<Option<Pair>, E>) -> Result<(), E> {
+        let started = Instant::now();
+        let nth = self.tries.checked_sub(FIRST_PAIRS).unwrap_or(self.tries);
+        if let Some(mut pair) = time(nth)? {
+            let spread = Spread::of(&self.pairs);
+            let side = spread.outlier(&pair).filter(|_| self.tries >= FIRST_PAIRS);
+            let mut repeats = 0;
+            while side.is_some()
+                && repeats < CONFIRMATIONS
+                && time(nth)?.is_some_and(|again| spread.outlier(&again) == side)
+            {
+                repeats += 1;
+            }
+            pair.is_exception = repeats == CONFIRMATIONS;
+            self.pairs.push(pair);
+        }
+        self.tries += 1;
+        self.spent += started.elapsed();
+        Ok(())
+    }
+}
+
 impl Race {
     /// A timing for each of the named kinds of case that gave enough pairs.
     pub fn run<S: Stopwatch>(self, names: &[&str], watch: &mut S) -> Result<Vec<Timing>, S::Error> {
@@ -63,22 +95,21 @@ impl Race {
         for _ in 0..=EXTENSIONS {
             let started = Instant::now();
             loop {
-                let is_spent = started.elapsed() >= self.time;
+                let is_spent = started.elapsed() >= self.time.unwrap_or(USUAL_TIME);
                 let wanted = |&kind: &usize| !is_spent || tallies[kind].tries < LEAST_PAIRS;
                 let waiting = open.iter().copied().filter(wanted);
                 let Some(kind) = waiting.min_by_key(|&kind| tallies[kind].spent) else { break };
-                let (tally, before) = (&mut tallies[kind], Instant::now());
-                tally.pairs.extend(watch.pair(kind, tally.tries, coin.bool())?);
-                tally.tries += 1;
-                tally.spent += before.elapsed();
+                tallies[kind].add(|nth| watch.pair(kind, nth, coin.bool()))?;
             }
-            let gate = |kind: usize| {
-                Timing::of(names[kind], &tallies[kind].pairs).map(|timing| self.gate(&timing))
-            };
-            if self.gate.is_none() || open.iter().any(|&kind| gate(kind) == Some(Gate::Tripped)) {
+            let timing = |kind: usize| Timing::of(names[kind], &tallies[kind].pairs);
+            if open
+                .iter()
+                .filter_map(|&kind| timing(kind))
+                .any(|it| self.gate(&it) == Gate::Tripped)
+            {
                 break;
             }
-            open.retain(|&kind| gate(kind) != Some(Gate::Passed));
+            open.retain(|&kind| timing(kind).is_some_and(|timing| !self.is_settled(&timing)));
         }
         let timings = names.iter().zip(&tallies);
         Ok(timings.filter_map(|(name, tally)| Timing::of(name, &tally.pairs)).collect())
@@ -110,6 +141,12 @@ impl Race {
             }
         }
         report.timing = Some(timings);
+    }
+
+    fn is_settled(self, timing: &Timing) -> bool {
+        let is_narrow = 1.0 / USUAL_RESOLUTION < timing.low && timing.high < USUAL_RESOLUTION;
+        let is_enough = self.time.is_some() || is_narrow || timing.change != Change::Unclear;
+        is_enough && self.gate(timing) == Gate::Passed
     }
 
     fn gate(self, timing: &Timing) -> Gate {
@@ -176,12 +213,12 @@ mod tests {
             let (new, noise) = self.0[kind];
             let sample = |seconds| Sample { seconds, ..Sample::default() };
             let new = sample(if nth.is_multiple_of(2) { new + noise } else { new - noise });
-            Ok(new.seconds.is_finite().then_some(Pair { old: sample(1.0), new, cases: 1 }))
+            Ok(new.seconds.is_finite().then_some(Pair { old: sample(1.0), new, ..Pair::default() }))
         }
     }
 
     fn verdict(gate: Option<f64>, kinds: [(f64, f64); 2]) -> Verdict {
-        let (race, names) = (Race { time: Duration::ZERO, gate }, ["one", "other"]);
+        let (race, names) = (Race { time: Some(Duration::ZERO), gate }, ["one", "other"]);
         let Ok(timings) = race.run(&names, &mut MadeUp(kinds.into()));
         let mut report = Report::default();
         race.conclude(&names, timings, &mut report);
@@ -202,6 +239,28 @@ mod tests {
         assert_eq!(verdict(Some(0.05), [quick, untimed]), Verdict::NONE);
         assert_eq!(verdict(None, [slow, untimed]), Verdict::AC);
         assert_eq!(verdict(None, [untimed, untimed]), Verdict::NONE);
+    }
+
+    #[test]
+    fn a_few_slow_cases_count_for_all_that_they_cost_and_a_disturbed_run_for_little() {
+        let speedup = |is_slow: fn(usize, usize) -> bool| {
+            let (mut tally, mut runs) = (Tally::default(), 0);
+            for _ in 0..200 + FIRST_PAIRS {
+                let Ok(()) = tally.add(|nth| {
+                    runs += 1;
+                    let sample = |seconds| Sample { seconds, ..Sample::default() };
+                    let new = sample(if is_slow(nth, runs) { 111.0 } else { 1.0 });
+                    Ok::<_, Infallible>(Some(Pair { old: sample(1.05), new, ..Pair::default() }))
+                });
+            }
+            Timing::of("", &tally.pairs).unwrap()
+        };
+        let rare_cases = speedup(|nth, _| nth % 100 == 0);
+        assert!(
+            (0.49..0.51).contains(&rare_cases.speedup) && rare_cases.high < 1.0,
+            "{rare_cases}"
+        );
+        assert!(speedup(|_, run| run % 100 == 0).low > 1.0);
     }
 
     #[test]

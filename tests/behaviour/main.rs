@@ -7,8 +7,13 @@ mod faults;
 mod programs;
 mod support;
 
+#[cfg(target_os = "linux")]
+mod any_problem;
 mod bad_input;
 mod canary;
+#[cfg(target_os = "linux")]
+mod compare;
+mod comparison;
 mod exhaust;
 mod export;
 mod findings;
