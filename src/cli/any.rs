@@ -1,7 +1,6 @@
 //! The problem `any`: its options, and the user's programs and tests that make it up.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::PathBuf;
 use std::thread;
 
@@ -11,15 +10,13 @@ use clap::Args;
 use super::judging::{Call, Subject, SubjectName, USUAL_TIME};
 use crate::isolate::interrupt_on_signals;
 use crate::model::Source;
-use crate::program::any::{AnyProblem, Helper, Helpers, tests_folder};
+use crate::program::any::{AnyProblem, Helper, Helpers, Roles, tests_folder};
 use crate::program::build::Program;
 use crate::program::problem::Test;
 use crate::report::{ANY, Header, Report};
 use crate::run::Budget;
 use crate::store::FindingStore;
 use crate::text::shell_path;
-
-const ROLES: [&str; 4] = ["generator", "reference", "validator", "checker"];
 
 #[derive(Args)]
 #[command(next_help_heading = "For the game `any`")]
@@ -46,15 +43,36 @@ pub(super) struct AnyOptions {
 
 impl AnyOptions {
     pub fn is_used(&self) -> bool {
-        self.names().iter().any(Option::is_some) || self.tests.is_some() || self.tolerance.is_some()
+        !self.names().filled().is_empty() || self.tests.is_some() || self.tolerance.is_some()
     }
 
-    /// In the order of [`ROLES`].
-    fn names(&self) -> [Option<Subject>; 4] {
-        let subject = |name| Subject { name: SubjectName::Word(name), compiler: None, flags: None };
-        [&self.generator, &self.reference, &self.validator, &self.checker]
-            .map(|name| name.clone().map(subject))
+    fn names(&self) -> Roles<Subject> {
+        let subject = |name: &Option<OsString>| {
+            Some(Subject { name: SubjectName::Word(name.clone()?), compiler: None, flags: None })
+        };
+        Roles {
+            generator: subject(&self.generator),
+            reference: subject(&self.reference),
+            validator: subject(&self.validator),
+            checker: subject(&self.checker),
+        }
     }
+
+    /// Those that a replay needs.
+    fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for (role, name) in self.names().filled() {
+            words.push(format!("--{role} {}", name.words()));
+        }
+        words.extend(self.tolerance.map(|tolerance| format!("--tolerance {tolerance:e}")));
+        words
+    }
+}
+
+/// A helper's program, and what errors call it.
+struct Built {
+    title: String,
+    program: Program,
 }
 
 pub(super) fn run(call: &Call) -> Result<Report> {
@@ -75,36 +93,20 @@ pub(super) fn run(call: &Call) -> Result<Report> {
     let seed = if generates { Some(options.budget.seed(&options.workers)?) } else { None };
 
     interrupt_on_signals()?;
-    let names = any.names();
-    let programs = build_all(&names)?;
+    let built = build_all(&any.names())?;
     let old = call.build_old()?;
-    let mut programs = programs.each_ref().map(Option::as_ref);
-    let mut titles =
-        [0, 1, 2, 3].map(|at| Some(format!("the {} {}", ROLES[at], names[at].as_ref()?.words())));
-    let mut judging = options.judging_options(&call.subject, None);
-    for (role, name) in ROLES.iter().zip(&names) {
-        judging.extend(name.iter().map(|name| format!("--{role} {}", name.words())));
-    }
-    judging.extend(any.tolerance.map(|tolerance| format!("--tolerance {tolerance:e}")));
-    if let (None, Some(rival)) = (programs[1], &call.rival) {
-        programs[1] = old.as_ref();
-        titles[1] = Some(format!("the old version {}", rival.old.words()));
-    }
-    let helper = |at: usize| -> Result<Option<Helper>> {
-        let (Some(program), Some(title)) = (programs[at], titles[at].clone()) else {
-            return Ok(None);
-        };
-        Ok(Some(Helper { title, runner: options.runner(program)?.for_helper()? }))
+    let helper = |title: String, program| {
+        anyhow::Ok(Helper { title, runner: options.runner(program)?.for_helper()? })
     };
-    let helpers = Helpers {
-        generator: helper(0)?.filter(|_| generates),
-        reference: helper(1)?,
-        validator: helper(2)?,
-        checker: helper(3)?,
-    };
+    let mut helpers =
+        built.as_ref().try_map(|_, built| helper(built.title.clone(), &built.program))?;
+    if let (None, Some(old), Some(rival)) = (&helpers.reference, &old, &call.rival) {
+        helpers.reference = Some(helper(format!("the old version {}", rival.old.words()), old)?);
+    }
+    let key = helpers.key();
+    helpers.generator.take_if(|_| !generates);
 
     let mut first = given_tests(call, &helpers)?;
-    let key = problem_key(&programs);
     if generates {
         let folder = FindingStore::new(&options.out).folder_of_problem(&key);
         for path in if folder.is_dir() { tests_folder::list(&folder)? } else { Vec::new() } {
@@ -114,6 +116,7 @@ pub(super) fn run(call: &Call) -> Result<Report> {
     let budget = options.budget.given().unwrap_or(Budget::of_time(USUAL_TIME));
     let header =
         Header { seed, plan: format!("{}, problem {key}", budget.describe()), ..call.header() };
+    let judging = [options.judging_options(&call.subject, None), any.words()].concat();
     call.with_setting(ANY, &judging, |setting| {
         let tolerance = any.tolerance;
         let mut problem = AnyProblem { setting, header, budget, helpers, tolerance, key, first };
@@ -122,14 +125,20 @@ pub(super) fn run(call: &Call) -> Result<Report> {
 }
 
 /// At once, since testlib takes long to compile.
-fn build_all(names: &[Option<Subject>; 4]) -> Result<[Option<Program>; 4]> {
-    let [generator, reference, validator, checker] = thread::scope(|scope| {
-        let build =
-            |at: usize| names[at].as_ref().map(|name| name.build_as(ROLES[at], true)).transpose();
-        let builds = [0, 1, 2, 3].map(|at| scope.spawn(move || build(at)));
-        builds.map(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    Ok([generator?, reference?, validator?, checker?])
+fn build_all(names: &Roles<Subject>) -> Result<Roles<Built>> {
+    let build = |role, name: &Subject| {
+        Ok(Built {
+            title: format!("the {role} {}", name.words()),
+            program: name.build_as(role, true)?,
+        })
+    };
+    thread::scope(|scope| {
+        let builds =
+            names.as_ref().try_map(|role, name| Ok(scope.spawn(move || build(role, name))))?;
+        builds.try_map(|_, build| {
+            build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    })
 }
 
 /// This shard's share of `--tests` or `--input`.
@@ -144,25 +153,6 @@ fn given_tests(call: &Call, helpers: &Helpers) -> Result<Vec<(Source, Test)>> {
     let shard = options.workers.shard();
     let own = paths.iter().skip(shard.pick(0) as usize).step_by(shard.count as usize);
     own.map(|path| Ok((source, tests_folder::load(path, helpers)?))).collect()
-}
-
-/// File names are used again from problem to problem, so it is the programs' texts that tell
-/// problems apart.
-fn problem_key(programs: &[Option<&Program>; 4]) -> String {
-    const LENGTH: usize = 10;
-    let mut digest = sha1_smol::Sha1::new();
-    for program in programs {
-        digest.update(b"\n");
-        let Some(program) = program else { continue };
-        digest.update(program.identity.as_bytes());
-        // A command's files may be rebuilt for the next problem.
-        for word in program.command.iter().filter(|_| program.folder.is_none()) {
-            if fs::metadata(word).is_ok_and(|about| about.is_file()) {
-                digest.update(&fs::read(word).unwrap_or_default());
-            }
-        }
-    }
-    digest.digest().to_string()[..LENGTH].to_owned()
 }
 
 fn tolerance(text: &str) -> Result<f64> {

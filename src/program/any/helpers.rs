@@ -6,13 +6,14 @@ use std::fs;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 
-use super::MOST_BYTES;
+use super::{MOST_BYTES, Roles};
 use crate::program::excerpt::last_words;
 use crate::program::problem::Test;
 use crate::program::process::{Ending, Run};
 use crate::program::runner::Runner;
 use crate::text::printable_lines;
 
+const KEY_LENGTH: usize = 10;
 /// A validator accepts with 0 in testlib, and with 42 in Kattis's tools.
 const VALID: [i32; 2] = [0, 42];
 /// testlib's wrong answer, wrong format, extra output, part marks and early end. Its 3 is a failure
@@ -27,14 +28,26 @@ pub(crate) struct Helper<'a> {
     pub runner: Runner<'a>,
 }
 
-pub(crate) struct Helpers<'a> {
-    pub generator: Option<Helper<'a>>,
-    pub reference: Option<Helper<'a>>,
-    pub validator: Option<Helper<'a>>,
-    pub checker: Option<Helper<'a>>,
-}
+pub(crate) type Helpers<'a> = Roles<Helper<'a>>;
 
 impl Helpers<'_> {
+    /// Tells this problem from others. File names are used again from problem to problem, so it
+    /// goes by the programs' texts.
+    pub fn key(&self) -> String {
+        let mut digest = sha1_smol::Sha1::new();
+        for (role, helper) in self.filled() {
+            let program = helper.runner.program;
+            digest.update(format!("{role} {}\n", program.identity).as_bytes());
+            // A command's files may be written again for the next problem.
+            for word in program.command.iter().filter(|_| program.folder.is_none()) {
+                if fs::metadata(word).is_ok_and(|about| about.is_file()) {
+                    digest.update(&fs::read(word).unwrap_or_default());
+                }
+            }
+        }
+        digest.digest().to_string()[..KEY_LENGTH].to_owned()
+    }
+
     pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
         let generator = self.generator.as_ref().context("there is no --generator")?;
         let origin = format!("seed {seed}");

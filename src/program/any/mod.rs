@@ -2,6 +2,7 @@
 
 mod cuts;
 mod helpers;
+mod roles;
 mod search;
 mod shrink;
 pub(crate) mod tests_folder;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub(crate) use self::helpers::{Helper, Helpers};
+pub(crate) use self::roles::Roles;
 use self::search::Search;
 use super::output;
 use super::problem::{Problem, Setting, Test, Turn, Versions, Workload};

@@ -150,13 +150,19 @@ impl<'a> Shrinker<'a> {
         let mut items = all.clone();
         if all.len() > FEW_ITEMS {
             let places = (0..PROBES).rev().map(|probe| probe * (all.len() - 1) / (PROBES - 1));
-            let mut probes = places.map(|place| [&all[..place], &all[place + 1..]].concat());
-            match probes.find_map(|rest| {
-                Some((try_keeping(&rest), rest)).filter(|(edit, _)| *edit != Edit::Refused)
-            }) {
-                Some((Edit::Kept, rest)) => items = rest,
-                Some(_) => {}
-                None => return false,
+            let mut is_legal = false;
+            for rest in places.map(|place| [&all[..place], &all[place + 1..]].concat()) {
+                let edit = try_keeping(&rest);
+                if edit == Edit::Kept {
+                    items = rest;
+                }
+                is_legal = edit != Edit::Refused;
+                if is_legal {
+                    break;
+                }
+            }
+            if !is_legal {
+                return false;
             }
         }
         fewest(items, deadline, |kept| try_keeping(kept) == Edit::Kept);

@@ -59,11 +59,10 @@ impl LongRun<'_> {
         Ok(match self.failing_piece(&whole)? {
             Some(piece) => LongResult::Failed(Box::new(piece)),
             None => LongResult::Overflowed(format!(
-                "the program {} on {} decks in one run, though on no {} of them; --batch {} makes that a failure",
+                "the program {} on {} decks in one run, though on no {} of them; a larger --batch counts that as a failure",
                 whole.attempt.cause,
                 grouped(cases.len() as u64),
                 grouped(self.usual_batch as u64),
-                cases.len()
             )),
         })
     }
