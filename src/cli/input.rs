@@ -55,6 +55,7 @@ impl<G: Judged> Input<G> {
                         Some(Err(cause)) => return Err(FileError::about(&input.path, cause)),
                         None => break,
                     }
+                    input.reader.read_plain_cases(cases, most);
                 }
             }
         }

@@ -75,33 +75,42 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
     let rules = options.rule.or(Rules::AsGiven);
     let batch = if options.engine == EngineName::Fast { BATCH } else { NAIVE_BATCH };
     let mut first = 1;
-    let pieces = std::iter::from_fn(|| {
-        let mut piece = Piece { first, items: Vec::with_capacity(batch), error: None };
+    let mut read_into = |mut items: Vec<Case<G>>| {
+        items.clear();
+        items.reserve(batch);
+        let mut piece = Piece { first, items, error: None };
         piece.error = input.read_some(&mut piece.items, batch).err();
         if rules != Rules::AsGiven {
             piece.items.iter_mut().for_each(|case| *case = rules.first(*case));
         }
         first += piece.items.len() as u64;
         (!piece.items.is_empty() || piece.error.is_some()).then_some(piece)
-    });
+    };
 
     let fast =
         options.simd.levels().pop().and_then(G::fast).context("no fast engine runs on this CPU")?;
-    let answer = |mut piece: Piece<Case<G>>| {
+    let answer = |piece: &mut Piece<Case<G>>| {
         let outcomes = match options.engine {
             EngineName::Fast => fast.play_batch(&piece.items),
-            EngineName::Naive => play_naively(&mut piece, path),
+            EngineName::Naive => play_naively(piece, path),
         };
-        let Piece { first, error, .. } = piece;
+        let (first, error) = (piece.first, piece.error.take());
         Piece { first, items: judge::answers::<G>(first, &outcomes), error }
     };
     let print = |piece: Piece<u8>| {
         output::print(&piece.items)?;
         piece.error.map_or(Ok(()), |error| Err(error.into()))
     };
-    match options.jobs {
-        1 => pieces.map(answer).try_for_each(print)?,
-        jobs => in_order(jobs.min(USEFUL_JOBS), pieces, answer, print)?,
+    if options.jobs == 1 {
+        // A fresh buffer for each piece would cost a page fault for every 60 cases.
+        let mut buffer = Vec::new();
+        while let Some(mut piece) = read_into(buffer) {
+            print(answer(&mut piece))?;
+            buffer = piece.items;
+        }
+    } else {
+        let pieces = std::iter::from_fn(|| read_into(Vec::new()));
+        in_order(options.jobs.min(USEFUL_JOBS), pieces, |mut piece| answer(&mut piece), print)?;
     }
     input.close(path);
     Ok(())

@@ -5,8 +5,9 @@ use std::io::{self, Read};
 
 use arrayvec::ArrayString;
 
-use super::plain;
+use super::plain::Numbers;
 use super::source::Source;
+use crate::simd::Cpu;
 use crate::text::printable;
 
 // Real inputs stay far below these limits, and endless junk is refused when it reaches one.
@@ -40,13 +41,14 @@ pub(super) struct Lexer<'a> {
     previous: char,
     /// The line of the latest token; 0 before the first.
     pub token_line: u64,
-    values: [u8; 512],
+    numbers: Numbers,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: impl Read + 'a, strict: bool) -> Self {
         let source = Source::new(text);
-        Self { source, strict, line: 1, previous: '\n', token_line: 0, values: [0; 512] }
+        let numbers = Numbers::new(Cpu::default(), !strict);
+        Self { source, strict, line: 1, previous: '\n', token_line: 0, numbers }
     }
 
     /// The character `offset` bytes ahead, and the bytes that it takes. A lone NUL before it is
@@ -155,25 +157,26 @@ impl<'a> Lexer<'a> {
 
     /// If the next whole lines hold just `wanted` plain numbers and `accept` takes them, consumes
     /// those lines. Otherwise consumes nothing, and [`Self::token`] finds out what is there.
+    #[inline]
     pub fn plain_lines<T>(
         &mut self,
         wanted: usize,
         accept: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Option<T> {
         let ready = self.source.ready();
-        let (mut length, mut lines, mut count) = (0, 0, 0);
-        while count < wanted && lines <= 2 * wanted as u64 {
-            length +=
-                plain::read_line(&ready[length..], !self.strict, &mut self.values, &mut count)?;
-            if lines == 0 && count > 0 && self.token_line == self.line {
+        let (mut length, mut lines) = (0, 0);
+        self.numbers.clear();
+        while self.numbers.values().len() < wanted && lines <= 2 * wanted as u64 {
+            length += self.numbers.read_line(&ready[length..])?;
+            if lines == 0 && !self.numbers.values().is_empty() && self.token_line == self.line {
                 return None;
             }
             lines += 1;
         }
-        if count != wanted {
+        if self.numbers.values().len() != wanted {
             return None;
         }
-        let accepted = accept(&self.values[..count])?;
+        let accepted = accept(self.numbers.values())?;
         let through_last_digit = ready[..length].trim_ascii_end().len();
         self.source.advance(through_last_digit);
         self.line += lines - 1;

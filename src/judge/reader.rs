@@ -71,6 +71,22 @@ impl<'a, G: Game> Reader<'a, G> {
         })
     }
 
+    /// Appends the plain cases that need no waiting, until there are `most`. The iterator would give
+    /// the same, but copying each through its results takes as long as parsing it.
+    #[cfg(feature = "cli")]
+    pub fn read_plain_cases(&mut self, cases: &mut Vec<Case<G>>, most: usize) {
+        if self.strict || self.finished {
+            return;
+        }
+        while cases.len() < most
+            && self.announced != Some(self.complete)
+            && let Some(case) = self.lexer.plain_lines(values_in_a_case::<G>(), assemble)
+        {
+            cases.push(case);
+            self.complete += 1;
+        }
+    }
+
     fn read_head(&mut self) -> Result<(), Cause> {
         self.notes = self.lexer.skip_titles()?;
         if format::<G>().is_counted {
@@ -91,7 +107,7 @@ impl<'a, G: Game> Reader<'a, G> {
             return self
                 .expect_end(format!("the case count says {announced}, but more data follows"));
         }
-        let wanted = format::<G>().written_settings + G::STANDARD_DECK.len();
+        let wanted = values_in_a_case::<G>();
         let case = match self.lexer.plain_lines(wanted, assemble) {
             Some(case) => case,
             None => match self.read_tokens(wanted)? {
@@ -209,14 +225,19 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 }
 
+fn values_in_a_case<G: Game>() -> usize {
+    format::<G>().written_settings + G::STANDARD_DECK.len()
+}
+
 /// Makes a case from its written settings and cards, if all are in range.
+#[inline]
 fn assemble<G: Game>(values: &[u8]) -> Option<Case<G>> {
     let (written, cards) = values.split_at(format::<G>().written_settings);
     let mut settings = standard_settings::<G>();
     settings[..written.len()].copy_from_slice(written);
     let in_range =
         G::SETTINGS.iter().zip(written).all(|(setting, value)| setting.standard.contains(value))
-            && cards.iter().copied().max() <= Some(G::highest_card(&settings));
+            && cards.iter().copied().fold(0, u8::max) <= G::highest_card(&settings);
     in_range.then(|| Case::trusted(&settings, cards))
 }
 
