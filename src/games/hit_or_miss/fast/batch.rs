@@ -3,13 +3,13 @@
 //! Games share a vector only with games of the same ranks and number of cards. Four in ten end
 //! with the first player, so the rest are seated afresh, next to games with as many players.
 
-use std::cmp::Reverse;
-
 use arrayvec::ArrayVec;
 use fearless_simd::dispatch;
 
 use super::first_player::{AfterHit, FirstPlayer};
-use super::later_player::{self, AfterRound, Ending, Hands, Tape};
+use super::later_hand;
+use super::later_player::{self, AfterRound, Ending};
+use super::tape::Tape;
 use super::{Case, Fast, HitOrMiss, LANES, Outcome};
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
@@ -26,8 +26,14 @@ pub(super) fn play(
 ) -> Vec<Option<Outcome>> {
     let mut outcomes = vec![None; cases.len()];
     let size = |case: &Case| (case.ranks(), case.cards().len());
-    let mut games: Vec<_> = cases.iter().zip(&mut outcomes).collect();
-    games.sort_by_key(|(case, _)| (size(case), Reverse(case.players())));
+    // Most batches are of one size, and then this leaves the sort nothing to do.
+    let mut by_players: [Vec<_>; MAX_PLAYERS] = Default::default();
+    for (case, outcome) in cases.iter().zip(&mut outcomes) {
+        by_players[case.players() - 1].push((case, outcome));
+    }
+    let mut games = Vec::with_capacity(cases.len());
+    by_players.into_iter().rev().for_each(|alike| games.extend(alike));
+    games.sort_by_key(|(case, _)| size(case));
     for alike in games.chunk_by_mut(|(a, _), (b, _)| size(a) == size(b)) {
         if alike.len() >= FEWEST_GAMES {
             play_alike(engine, alike, watcher);
@@ -69,7 +75,7 @@ fn play_alike<W: Watcher<HitOrMiss>>(
                 **outcome = Some(Outcome::win(&[card]));
                 continue;
             }
-            first.hits(lane).for_each(|(round, card)| tape.put(round, seats.len(), card));
+            tape.put(seats.len(), first.last_round(lane), first.hits(lane));
             seats.push(Seat { case, outcome, last_cards: [card; MAX_PLAYERS] });
             if seats.is_full() {
                 finish(engine, &mut seats, &mut tape, watcher);
@@ -108,7 +114,7 @@ fn finish<W: Watcher<HitOrMiss>>(
         }
     }
     seats.clear();
-    tape.clear();
+    tape.truncate(0);
 }
 
 /// Runs the kernel for one player, showing the game in the `watched` lane.
@@ -121,7 +127,7 @@ fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
     watcher: &mut W,
 ) -> Ending {
     dispatch!(engine.0.proof, simd => {
-        later_player::play::<_, STALL>(Hands::new(simd), tape, ranks, |after: AfterRound<_>| {
+        later_player::play::<_, STALL>(later_hand::empty(simd), tape, ranks, |after: AfterRound<_>| {
             if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {
                 watcher.show(&state);
             }

@@ -16,8 +16,8 @@ const NEVER: u8 = u8::MAX;
 /// One hit in each lane.
 #[derive(Clone, Copy, Default)]
 struct Hit {
-    wait: Row,
-    place: Row,
+    /// From 0. No game is long enough to overflow this: 52 hits take at most 16 laps each.
+    round: [u16; LANES],
     card: Row,
 }
 
@@ -31,11 +31,20 @@ pub(super) struct FirstPlayer {
 
 /// Every lane just after a hit, for a watcher.
 pub(super) struct AfterHit<'a> {
-    played: &'a FirstPlayer,
+    hit: &'a Hit,
+    place: Row,
+    longest_wait: Row,
     /// The cards held before the hit.
     rows: &'a [Row],
     count_at_0: Row,
     ranks: u8,
+}
+
+/// The card in each lane that hits next.
+struct NextHit<S: Simd> {
+    wait: Lanes<S>,
+    place: Lanes<S>,
+    card: Lanes<S>,
 }
 
 impl FirstPlayer {
@@ -61,62 +70,44 @@ impl FirstPlayer {
                 && cases.iter().all(|case| (case.ranks(), case.cards().len()) == (ranks, size)),
             "the games fit the lanes, and are of one size"
         );
-        let mut rows = [[0; LANES]; 53];
-        for (lane, case) in (0..LANES).zip(cases) {
-            for (row, &card) in rows[1..].iter_mut().zip(case.padded_cards()) {
-                row[lane] = card;
+        // Play starts as if after a hit at place 0, which is why the rows start with a gap.
+        let mut rows = [[0; LANES]; 1 + 2 * LANES];
+        for (half, rows) in rows[1..].as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            for (row, case) in rows.iter_mut().zip(cases) {
+                *row = case.padded_cards().as_chunks().0[half];
             }
+            transpose(simd, rows);
         }
 
         let zero = Lanes::splat(simd, 0);
-        let mut played = Self { hits: [Hit::default(); 52], size, longest_wait: [0; LANES] };
-        // Play starts as if after a hit at place 0, which is why the rows start with a gap.
+        let mut hits = [Hit::default(); 52];
         // Counts are held less one.
         let (mut gap, mut count_at_0, mut longest_wait) = (zero, zero + (count - 1), zero);
+        let mut round_at_0 = [0; LANES];
         for held in (1..=size).rev() {
-            let waits = &WAITS[usize::from(ranks)][held % usize::from(ranks)];
-            let waits = Lanes::block_splat(u8x16::load_array_ref(simd, waits));
-            let (mut least_wait, mut hit_place, mut hit_card) = (zero + NEVER, zero, zero);
-            let (mut place, mut count) = (zero, count_at_0);
-            for index in 0..held {
-                let passed = place.cast_signed().simd_lt(gap.cast_signed());
-                let card = passed.select(
-                    Lanes::load_array_ref(simd, &rows[index]),
-                    Lanes::load_array_ref(simd, &rows[index + 1]),
-                );
-                card.store_array(&mut rows[index]);
-                // A card already passed in this lap is 1 to `ranks` away, never 0.
-                let least = one_if(passed);
-                let distance = wrap_up(card - 1 - count - least, ranks) + least;
-                let wait = waits.swizzle_dyn_within_blocks(distance);
-                let no_sooner = wait.simd_ge(least_wait);
-                hit_place = no_sooner.select(hit_place, place);
-                hit_card = no_sooner.select(hit_card, card);
-                least_wait = least_wait.min(wait);
-                place += 1;
-                count = wrap_down(count + 1, ranks);
+            let next = close_gap_and_find_hit(&mut rows[..=held], gap, count_at_0, ranks);
+            let (laps, place) = ((next.wait >> 4).to_array(), next.place.to_array());
+            let hit = &mut hits[held - 1];
+            hit.card = next.card.to_array();
+            for lane in 0..LANES {
+                round_at_0[lane] += u16::from(laps[lane]) * held as u16;
+                hit.round[lane] = round_at_0[lane] + u16::from(place[lane]);
+                round_at_0[lane] += 1;
             }
-
             // Closing the gap brings the cards after it one place nearer, to a count one higher.
-            let moved_on = wrap_down(count_at_0 + (least_wait & 15), ranks);
+            let moved_on = wrap_down(count_at_0 + (next.wait & 15), ranks);
             count_at_0 = wrap_down(moved_on + 1, ranks);
-            gap = hit_place;
-            longest_wait = longest_wait.max(least_wait);
-            played.hits[held - 1] = Hit {
-                wait: least_wait.to_array(),
-                place: hit_place.to_array(),
-                card: hit_card.to_array(),
-            };
-            debug_assert!(hit_place.simd_lt(held as u8).all_true(), "the card hit was in the hand");
+            gap = next.place;
+            longest_wait = longest_wait.max(next.wait);
+            debug_assert!(gap.simd_lt(held as u8).all_true(), "the card hit was in the hand");
             debug_assert!(
                 (count_at_0.simd_lt(ranks) | longest_wait.simd_eq(NEVER)).all_true(),
                 "the count is a rank, unless the hand is stuck"
             );
-            let count_at_0 = count_at_0.to_array();
-            watch(AfterHit { played: &played, rows: &rows[..held], count_at_0, ranks });
+            let (count_at_0, longest_wait) = (count_at_0.to_array(), longest_wait.to_array());
+            watch(AfterHit { hit, place, longest_wait, rows: &rows[..held], count_at_0, ranks });
         }
-        played.longest_wait = longest_wait.to_array();
-        played
+        Self { hits, size, longest_wait: longest_wait.to_array() }
     }
 
     /// The last card that the player got rid of, unless they got stuck.
@@ -124,32 +115,90 @@ impl FirstPlayer {
         (self.longest_wait[lane] != NEVER).then_some(self.hits[0].card[lane])
     }
 
-    /// The round, from 0, and the card of each hit of a player who did not get stuck.
+    /// The round, from 0, of the last hit of a player who did not get stuck.
+    pub(super) fn last_round(&self, lane: usize) -> usize {
+        self.hits[0].round[lane].into()
+    }
+
+    /// The round and the card of each of their hits, from the last to the first.
     pub(super) fn hits(&self, lane: usize) -> impl Iterator<Item = (usize, u8)> {
-        let mut round_at_0 = 0;
-        self.hits[..self.size].iter().enumerate().rev().map(move |(left, hit)| {
-            round_at_0 += usize::from(hit.wait[lane] / 16) * (left + 1);
-            let round = round_at_0 + usize::from(hit.place[lane]);
-            round_at_0 += 1;
-            (round, hit.card[lane])
-        })
+        self.hits[..self.size].iter().map(move |hit| (hit.round[lane].into(), hit.card[lane]))
+    }
+}
+
+/// Drops the card at the `gap`, and looks for the next hit from there on. For one lane, that is:
+///
+/// ```text
+/// hand.remove(gap)
+/// hand.min_by_key(|card| laps until it meets its count, of which one if it lies before the gap)
+/// ```
+#[inline(always)]
+fn close_gap_and_find_hit<S: Simd>(
+    rows: &mut [Row],
+    gap: Lanes<S>,
+    count_at_0: Lanes<S>,
+    ranks: u8,
+) -> NextHit<S> {
+    let (simd, held) = (gap.simd, rows.len() - 1);
+    let zero = Lanes::splat(simd, 0);
+    let waits = &WAITS[usize::from(ranks)][held % usize::from(ranks)];
+    let waits = Lanes::block_splat(u8x16::load_array_ref(simd, waits));
+    let mut next = NextHit { wait: zero + NEVER, place: zero, card: zero };
+    let (mut place, mut count) = (zero, count_at_0);
+    for index in 0..held {
+        let passed = place.cast_signed().simd_lt(gap.cast_signed());
+        let card = passed.select(
+            Lanes::load_array_ref(simd, &rows[index]),
+            Lanes::load_array_ref(simd, &rows[index + 1]),
+        );
+        card.store_array(&mut rows[index]);
+        // A card already passed in this lap is 1 to `ranks` away, never 0.
+        let least = one_if(passed);
+        let distance = wrap_up(card - 1 - count - least, ranks) + least;
+        let wait = next.wait.min(waits.swizzle_dyn_within_blocks(distance));
+        let no_sooner = wait.simd_eq(next.wait);
+        next = NextHit {
+            wait,
+            place: no_sooner.select(next.place, place),
+            card: no_sooner.select(next.card, card),
+        };
+        place += 1;
+        count = wrap_down(count + 1, ranks);
+    }
+    next
+}
+
+/// Turns a row for each game into a row for each place. That is:
+///
+/// ```text
+/// for (row, lane) in all { new[row][lane] = old[lane][row] }
+/// ```
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, rows: &mut [Row; LANES]) {
+    // A perfect shuffle of all the bytes rotates their index by one bit. Five swap row and lane.
+    for _ in 0..LANES.ilog2() {
+        let old = *rows;
+        for (index, [even, odd]) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+            let upper = Lanes::load_array_ref(simd, &old[index]);
+            let lower = Lanes::load_array_ref(simd, &old[index + LANES / 2]);
+            let (left, right) = upper.interleave(lower);
+            (*even, *odd) = (left.to_array(), right.to_array());
+        }
     }
 }
 
 impl AfterHit<'_> {
     /// `None` once the lane's hand is stuck.
     pub(super) fn state(&self, lane: usize) -> Option<State> {
-        let left = self.rows.len() - 1;
-        let so_far = &self.played.hits[left..self.played.size];
-        if so_far.iter().any(|hit| hit.wait[lane] == NEVER) {
+        if self.longest_wait[lane] == NEVER {
             return None;
         }
-        let (round, card) = self.played.hits(lane).nth(so_far.len() - 1)?;
-        let place = so_far[0].place[lane];
+        let (round, card) = (self.hit.round[lane], self.hit.card[lane]);
+        let place = self.place[lane];
         let count = (self.count_at_0[lane] + place) % self.ranks + 1;
         let (before, after) = (&self.rows[..place.into()], &self.rows[usize::from(place) + 1..]);
         let hand = after.iter().chain(before).map(|row| row[lane]);
-        Some(State::new(round as u64 + 1, 0, Some(card), count, hand))
+        Some(State::new(u64::from(round) + 1, 0, Some(card), count, hand))
     }
 }
 

@@ -7,9 +7,12 @@
 mod batch;
 mod first_player;
 mod hand;
+mod later_hand;
 mod later_player;
 mod one_player;
 mod pipeline;
+mod stall_rule;
+mod tape;
 
 use fearless_simd::{SimdInt, SimdMask, dispatch, mask8x32, u8x32};
 

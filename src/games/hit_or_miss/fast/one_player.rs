@@ -3,7 +3,9 @@
 use fearless_simd::dispatch;
 
 use super::first_player::FirstPlayer;
-use super::later_player::{self, AfterRound, Ending, Hands, Tape};
+use super::later_hand;
+use super::later_player::{self, AfterRound, Ending};
+use super::tape::Tape;
 use super::{Case, Fast, Outcome, Position, State, pipeline};
 use crate::games::hit_or_miss::GiveUp;
 
@@ -42,10 +44,11 @@ impl Fast {
         let Position { ranks, lane, .. } = *position;
         let mut tape = Tape::default();
         for arrival in &position.arrivals {
-            tape.put(arrival.after_round as usize - 1, lane, arrival.card);
+            let round = arrival.after_round as usize - 1;
+            tape.put(lane, round, [(round, arrival.card)].into_iter());
         }
         dispatch!(self.0.proof, simd => {
-            let hands = Hands::holding(simd, position);
+            let hands = later_hand::holding(simd, position);
             later_player::play::<_, STALL>(hands, &mut tape, ranks, |after: AfterRound<_>| {
                 if let Some(state) = after.state(lane, 0) {
                     show(&state);

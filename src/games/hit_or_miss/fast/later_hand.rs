@@ -1,0 +1,168 @@
+//! A later player's hand in every lane, and the steps of two rounds of play.
+//!
+//! A hand is held as pairs of cards, since two cards fit a byte and that halves the rows to move.
+//! An even round plays the first card of the front pair, and an odd round plays the second. Then
+//! every pair moves up by one row. The cards that go under the hand land a pair at a time.
+
+use fearless_simd::{i8x32, prelude::*, u16x16};
+
+use super::stall_rule::StallRule;
+use super::{LANES, Lanes, Position, one_if};
+
+/// The pairs in a hand of all the cards.
+const MOST_PAIRS: usize = 26;
+
+/// Two rows of cards, the earlier first.
+type Pair<S> = [Lanes<S>; 2];
+
+/// Whether a round, counted from 0, is even or odd. That is also its card's place in the front pair.
+pub(super) const EVEN: usize = 0;
+pub(super) const ODD: usize = 1;
+
+/// All that a round needs. It is apart from the [`Rest`] so that it can stay in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Player<S: Simd> {
+    /// An empty hand has 0 on top. Other places past a hand's size hold rubbish.
+    pub(super) front: Pair<S>,
+    /// The bottom card, if it is the first of its pair. The [`Rest`] may lack it.
+    unpaired: Lanes<S>,
+    pub(super) size: Lanes<S>,
+    /// The count that the player says next.
+    pub(super) count: Lanes<S>,
+    pub(super) stall_rule: StallRule<S>,
+}
+
+/// The pairs behind the front one, each as its first card plus 16 times its second.
+pub(super) struct Rest<S: Simd>([Lanes<S>; MOST_PAIRS]);
+
+/// What a round did with the cards.
+#[derive(Clone, Copy)]
+pub(super) struct Move<S: Simd> {
+    /// The card passed on, or 0.
+    pub(super) passed: Lanes<S>,
+    /// How many cards lay under the top one.
+    pub(super) staying: Lanes<S>,
+    /// The pair that holds the first place after those.
+    pub(super) landing: Pair<S>,
+}
+
+/// Empty hands, with each count at 1.
+#[inline(always)]
+pub(super) fn empty<S: Simd>(simd: S) -> (Player<S>, Rest<S>) {
+    let (zero, count) = (Lanes::splat(simd, 0), Lanes::splat(simd, 1));
+    let stall_rule = StallRule::new(count);
+    (Player { front: [zero; 2], unpaired: zero, size: zero, count, stall_rule }, Rest([zero; _]))
+}
+
+/// The position's hand in its lane, and empty ones in the others.
+#[inline(always)]
+pub(super) fn holding<S: Simd>(simd: S, position: &Position) -> (Player<S>, Rest<S>) {
+    let card = |place: usize| position.hand.get(place).copied().unwrap_or(0);
+    let in_lane = |value: u8| {
+        let mut row = [0; LANES];
+        row[position.lane] = value;
+        Lanes::load_array(simd, row)
+    };
+    let count = Lanes::splat(simd, position.count);
+    let player = Player {
+        front: [in_lane(card(0)), in_lane(card(1))],
+        unpaired: in_lane(position.hand.last().copied().unwrap_or(0)),
+        size: in_lane(position.hand.len() as u8),
+        count,
+        stall_rule: StallRule::new(count),
+    };
+    let rest = std::array::from_fn(|row| in_lane(card(2 * row + 2) + 16 * card(2 * row + 3)));
+    (player, Rest(rest))
+}
+
+impl<S: Simd> Player<S> {
+    /// Makes a move and then receives a card, or 0. For one lane, that is:
+    ///
+    /// ```text
+    /// if let Some(card) = hand.pop_front() {
+    ///     if card == count { passed = card } else { hand.push_back(card) }
+    ///     count = count % ranks + 1
+    /// }
+    /// hand.extend(received)
+    /// ```
+    #[inline(always)]
+    pub(super) fn play_round<const PARITY: usize, const STALL: bool>(
+        self,
+        received: Lanes<S>,
+        ranks: u8,
+    ) -> (Self, Move<S>) {
+        let Self { mut front, unpaired, size, count, stall_rule } = self;
+        let (zero, one) = (Lanes::splat(size.simd, 0), Lanes::splat(size.simd, 1));
+        let top = front[PARITY];
+        debug_assert!((top.simd_eq(0) ^ size.simd_ne(0)).all_true(), "only an empty hand shows 0");
+        debug_assert!((count - 1).simd_lt(ranks).all_true(), "each count is a rank");
+        let (moves, hit) = (size.cast_signed().simd_gt(0), top.simd_eq(count));
+        let (miss, receives) = (moves ^ hit, received.cast_signed().simd_gt(0));
+        let counted = count + one_if(moves);
+        let staying = size - one_if(moves);
+
+        // Up to two cards go under the hand. One that starts a second pair waits for the next round.
+        let (first, second) = (miss.select(top, received), received);
+        let starts_pair = (staying & 1).simd_eq(u8::from(PARITY == EVEN));
+        let landing = [starts_pair.select(first, unpaired), starts_pair.select(second, first)];
+        if PARITY == EVEN {
+            front[ODD] = staying.cast_signed().simd_gt(0).select(front[ODD], landing[ODD]);
+        }
+        let player = Self {
+            front,
+            unpaired: receives.select(received, landing[EVEN]),
+            size: size - one_if(hit) + one_if(receives),
+            count: counted.simd_eq(ranks + 1).select(one, counted),
+            stall_rule: if STALL { stall_rule.after(count, size, hit, miss) } else { stall_rule },
+        };
+        (player, Move { passed: hit.select(top, zero), staying, landing })
+    }
+}
+
+impl<S: Simd> Rest<S> {
+    /// Ends two rounds, after which no hand has more than `pairs` whole pairs, and gives the new
+    /// front. For one lane, that is:
+    ///
+    /// ```text
+    /// rows[(even.staying + 1) / 2..].fill(even.landing)
+    /// rows.pop_front()
+    /// rows[odd.staying / 2..].fill(odd.landing)
+    /// ```
+    #[inline(always)]
+    pub(super) fn move_up(&mut self, even: Move<S>, odd: Move<S>, pairs: usize) -> Pair<S> {
+        debug_assert!(pairs <= MOST_PAIRS, "there are 52 cards at most");
+        // Each is negative in the rows that its landing fills.
+        let mut before_even = even.staying.cast_signed() - 3;
+        let mut before_odd = odd.staying.cast_signed() - 2;
+        let (even_landing, odd_landing) = (packed(even.landing), packed(odd.landing));
+
+        let next = fill(self.0[0], before_even, even_landing);
+        let front = [
+            fill(next & 15, before_odd, odd.landing[EVEN]),
+            fill(next >> 4, before_odd, odd.landing[ODD]),
+        ];
+        for row in 1..pairs.min(MOST_PAIRS) {
+            before_even -= 2;
+            before_odd -= 2;
+            let next = fill(self.0[row], before_even, even_landing);
+            self.0[row - 1] = fill(next, before_odd, odd_landing);
+        }
+        front
+    }
+
+    /// The card at a place in one lane, where the front pair has places 0 and 1.
+    pub(super) fn card(&self, place: usize, lane: usize) -> u8 {
+        self.0[place / 2 - 1][lane] >> (4 * (place % 2)) & 15
+    }
+}
+
+#[inline(always)]
+fn fill<S: Simd>(row: Lanes<S>, where_negative: i8x32<S>, landing: Lanes<S>) -> Lanes<S> {
+    where_negative.simd_lt(0).select(landing, row)
+}
+
+#[inline(always)]
+fn packed<S: Simd>([first, second]: Pair<S>) -> Lanes<S> {
+    // x86 cannot shift bytes. Cards are below 16, so a wider shift carries nothing over.
+    first + (second.bitcast::<u16x16<S>>() << 4).bitcast::<Lanes<S>>()
+}
