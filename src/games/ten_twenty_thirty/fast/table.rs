@@ -36,6 +36,8 @@ pub(super) fn play_from<S: Simd>(simd: S, start: &State, show: impl FnMut(&State
 fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
     let mut table = start;
     let mut mark = start;
+    // Piles never come back, so no state before the latest loss of one is in a cycle.
+    let mut since_pile_went = start;
     let mut next_mark = start.end(start.pile_count) as u64;
     loop {
         table.deal();
@@ -45,10 +47,13 @@ fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
         } else if table.end(0) == 0 {
             return Outcome::Loss(table.deals);
         } else if table.repeats(&mark) {
-            return Outcome::Draw(first_repeat(start, table.deals - mark.deals));
+            return Outcome::Draw(first_repeat(since_pile_went, table.deals - mark.deals));
         } else if table.deals == next_mark {
             mark = table;
             next_mark *= 2;
+        }
+        if table.pile_count < since_pile_went.pile_count {
+            since_pile_went = table;
         }
     }
 }
@@ -57,7 +62,7 @@ fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
 #[inline(always)]
 fn first_repeat<S: Simd>(start: Table<S>, cycle_deals: u64) -> u64 {
     let (mut ahead, mut behind) = (start, start);
-    while ahead.deals < cycle_deals {
+    while ahead.deals < start.deals + cycle_deals {
         ahead.deal();
     }
     while !ahead.repeats(&behind) {
