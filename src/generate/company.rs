@@ -1,9 +1,10 @@
 //! The other games of the batch in which a fuzzer's case is played.
 //!
 //! They follow from the case alone, by arithmetic that is written out here so that an artifact
-//! stands for the same batch in every release.
+//! stands for the same batch in every release. Only a very long game among them is replaced.
 
-use crate::model::{Case, Game};
+use crate::isolate::{NoOutcome, Role, cut_short, protect};
+use crate::model::{Case, Engine, Game};
 
 /// Enough for every built-in engine to use its lanes.
 const USUAL_SIZE: usize = 16;
@@ -15,6 +16,9 @@ const LARGE_ONE_IN: usize = 16;
 const USUAL_DECKS: usize = 3;
 /// A case that is not standard is joined by this many shorter ones too.
 const SHORTER_GAMES: usize = 3;
+/// Longer than any lane keeps a game. A few odd decks go on for millions of moves, and would take
+/// nearly all of a fuzzer's time.
+const MOST_STATES: usize = 2_000;
 
 pub(crate) struct Company<G> {
     pub cases: Vec<Case<G>>,
@@ -43,6 +47,11 @@ impl<G: Game> Company<G> {
             }
         }
         cases.retain(can_play);
+        for other in &mut cases {
+            if !other.is_standard() && is_overlong(other) {
+                *other = *case;
+            }
+        }
         let at = dice.below(cases.len() + 1);
         cases.insert(at, *case);
         Self { cases, at, is_large }
@@ -86,6 +95,18 @@ fn other_deck<G: Game>(case: &Case<G>, dice: &mut Dice) -> Case<G> {
         cards.swap(last, dice.below(last + 1));
     }
     other
+}
+
+fn is_overlong<G: Game>(case: &Case<G>) -> bool {
+    let mut states = 0;
+    let mut count = |_: &G::State| {
+        states += 1;
+        if states > MOST_STATES {
+            cut_short();
+        }
+    };
+    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
+    matches!(played, Err(NoOutcome::TooLong))
 }
 
 /// A linear congruential generator, with Knuth's constants.
