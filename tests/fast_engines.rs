@@ -21,6 +21,9 @@ trait Subject: Game {
 
     /// Checks that the right states were shown, and that they are right.
     fn check_states(case: &Case<Self>, naive: &Shown<Self>, fast: &Shown<Self>);
+
+    /// How many states a lane must show of a full-size game that shows `alone` by itself.
+    fn fewest_in_a_lane(naive: &Shown<Self>, alone: usize) -> usize;
 }
 
 struct Shown<G: Game> {
@@ -132,6 +135,31 @@ fn a_rare_game_agrees_in_each_lane<G: Subject>(is_filler: impl Fn(&Case<G>, &G::
     }
 }
 
+/// A lane shows what the game shows by itself, for as long as it keeps the game.
+fn a_watched_lane_shows_the_states_of_its_game<G: Subject>() {
+    let rng = &mut Rng::with_seed(6);
+    let cases: Vec<Case<G>> =
+        rare().into_iter().chain(repeat_with(|| shuffled(rng))).take(LANES + 8).collect();
+    for (at, case) in cases.iter().enumerate() {
+        let naive = watch(&G::oracle(), case);
+        let by_moment: BTreeMap<_, _> =
+            naive.states.iter().map(|state| (state.moment(), state)).collect();
+        for engine in engines::<G>() {
+            let mut compared = 0;
+            let outcomes = engine.play_batch_showing(&cases, at, &mut |state| {
+                if let Some(&expected) = by_moment.get(&state.moment()) {
+                    assert!(state == expected, "{}, {}: {case}", engine.name(), state.title());
+                    compared += 1;
+                }
+            });
+            assert_eq!(outcomes[at], naive.outcome, "{}: {case}", engine.name());
+            let alone = watch(&engine, case).states;
+            let is_known = |state: &&G::State| by_moment.contains_key(&state.moment());
+            assert!(compared >= G::fewest_in_a_lane(&naive, alone.iter().filter(is_known).count()));
+        }
+    }
+}
+
 fn names_give_the_level<G: Subject>(default: impl Engine<G>, exists: impl Fn(Simd) -> bool) {
     let levels = [(Simd::Portable, "portable"), (Simd::Avx2, "avx2"), (Simd::Avx512, "avx512")];
     let available = Simd::available();
@@ -155,6 +183,11 @@ macro_rules! shared_tests {
         #[test]
         fn batches_of_uneven_sizes_agree() {
             super::batches_of_uneven_sizes_agree::<$game>();
+        }
+
+        #[test]
+        fn a_watched_lane_shows_the_states_of_its_game() {
+            super::a_watched_lane_shows_the_states_of_its_game::<$game>();
         }
 
         #[test]
@@ -199,6 +232,11 @@ mod ten_twenty_thirty {
             assert!(fast.states[..deals] == naive.states[..deals], "{case}");
             assert!(fast.states.iter().map(State::moment).eq(1..=fast.states.len() as u64));
             assert!(fast.states.len() == deals || Self::outcome_kind(&naive.outcome) == "draw");
+        }
+
+        /// No pile can run off its shelf in fewer deals than this.
+        fn fewest_in_a_lane(_: &Shown<Self>, alone: usize) -> usize {
+            alone.min(250)
         }
     }
 
@@ -253,6 +291,11 @@ mod hit_or_miss {
                 let begins_alike = |(player, naive): (_, &Vec<_>)| hits[player].starts_with(naive);
                 assert!(naive_hits.iter().all(begins_alike), "{case}");
             }
+        }
+
+        /// The later players of a lost game may go unplayed.
+        fn fewest_in_a_lane(naive: &Shown<Self>, alone: usize) -> usize {
+            if naive.outcome.last_cards().is_some() { alone } else { 0 }
         }
     }
 
