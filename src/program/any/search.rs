@@ -66,23 +66,23 @@ impl<'a> Search<'a> {
         self.failures
             .close(&mut report, |found, report| self.report_failure(found, generates, report));
         if report.findings().is_empty() && report.gaps().is_empty() {
-            let is_shard = self.problem.header.shard.is_some_and(|shard| shard.count > 1);
-            if !report.has_checked()
-                && is_shard
-                && report.complete
-                && self.problem.budget.time.is_none()
-            {
-                report.idle = true;
-            } else if !report.has_checked() {
-                report.add_gap("no case was compared: the run ended before its first input");
-            } else if !self.has_seen_an_answer.load(SeqCst)
-                && self.problem.helpers.checker.is_none()
-            {
-                report.add_gap("every right answer was empty: does the reference write to a file?");
-            }
+            self.refuse_an_empty_pass(generates, &mut report);
         }
         report.seconds = started.elapsed().as_secs_f64();
         report
+    }
+
+    fn refuse_an_empty_pass(&self, generates: bool, report: &mut Report) {
+        let AnyProblem { header, budget, helpers, .. } = self.problem;
+        if !report.has_checked() {
+            let is_shard = header.shard.is_some_and(|shard| shard.count > 1);
+            report.idle = is_shard && report.complete && (!generates || budget.time.is_none());
+            if !report.idle {
+                report.add_gap("no case was compared: the run ended before its first input");
+            }
+        } else if !self.has_seen_an_answer.load(SeqCst) && helpers.checker.is_none() {
+            report.add_gap("every right answer was empty: does the reference write to a file?");
+        }
     }
 
     fn work(&self, clock: Clock) -> Result<()> {
