@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::judging::{Call, Subject, SubjectName, USUAL_TIME};
 use crate::isolate::interrupt_on_signals;
-use crate::model::Source;
+use crate::model::{Source, Verdict};
 use crate::program::any::{AnyProblem, Helper, Helpers, Roles, tests_folder};
 use crate::program::build::Program;
 use crate::program::problem::Test;
@@ -100,28 +100,42 @@ pub(super) fn run(call: &Call) -> Result<Report> {
     };
     let mut helpers =
         built.as_ref().try_map(|_, built| helper(built.title.clone(), &built.program))?;
+    let mut judging = [options.judging_options(&call.subject, None), any.words()].concat();
+    let mut doubt = None;
     if let (None, Some(old), Some(rival)) = (&helpers.reference, &old, &call.rival) {
-        helpers.reference = Some(helper(format!("the old version {}", rival.old.words()), old)?);
+        let name = rival.old.words();
+        helpers.reference = Some(helper(format!("the old version {name}"), old)?);
+        doubt =
+            Some(format!("with no --reference, {name} gave the answers, and may be the wrong one"));
+        // A reference is built with the usual flags.
+        if rival.old.flags.is_none() && rival.old.compiler.is_none() {
+            judging.push(format!("--reference {name}"));
+        }
     }
     let key = helpers.key();
-    helpers.generator.take_if(|_| !generates);
-
     let mut first = given_tests(call, &helpers)?;
-    if generates {
-        let folder = FindingStore::new(&options.out).folder_of_problem(&key);
-        for path in if folder.is_dir() { tests_folder::list(&folder)? } else { Vec::new() } {
-            first.push((Source::Saved, tests_folder::load(&path, &helpers)?));
+    let saved = FindingStore::new(&options.out).folder_of_problem(&key);
+    if !generates {
+        helpers.generator = None;
+    } else if saved.is_dir() {
+        for path in tests_folder::list(&saved)? {
+            first.extend(
+                tests_folder::load_saved(&path, &helpers)?.map(|test| (Source::Saved, test)),
+            );
         }
     }
     let budget = options.budget.given().unwrap_or(Budget::of_time(USUAL_TIME));
     let header =
         Header { seed, plan: format!("{}, problem {key}", budget.describe()), ..call.header() };
-    let judging = [options.judging_options(&call.subject, None), any.words()].concat();
-    call.with_setting(ANY, &judging, |setting| {
+    let mut report = call.with_setting(ANY, &judging, |setting| {
         let tolerance = any.tolerance;
         let mut problem = AnyProblem { setting, header, budget, helpers, tolerance, key, first };
         call.judge(&mut problem, old.as_ref())
-    })
+    })?;
+    if generates && report.findings().iter().any(|finding| finding.verdict <= Verdict::WA) {
+        report.notes.extend(doubt);
+    }
+    Ok(report)
 }
 
 /// At once, since testlib takes long to compile.

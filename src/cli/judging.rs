@@ -279,16 +279,19 @@ impl Call<'_> {
         let new = &self.options.runner(&program)?;
         let mut report = testing::test(problem, new, self.options.sanitize)?;
         report.header.plan += &format!(", program {}", program.identity);
-        if let (Some(rival), Some(old)) = (&self.rival, old)
-            && report.passed()
-            && !report.idle
-        {
+        let (Some(Rival { old: named, race }), Some(old)) = (&self.rival, old) else {
+            return Ok(report);
+        };
+        let Subject { compiler, flags, .. } = named;
+        report.header.plan +=
+            &format!(", old {} {compiler:?} {flags:?}, gate {:?}", old.identity, race.gate);
+        if report.passed() && !report.idle {
             let started = Instant::now();
             report.notes.extend(old.notes.iter().map(|note| format!("old version: {note}")));
             timing::time(
                 problem,
                 Versions { old: &self.options.runner(old)?, new },
-                rival.race,
+                *race,
                 &mut report,
             );
             report.seconds += started.elapsed().as_secs_f64();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fastrand::Rng;
 
 use super::decks::{mutated, patterned, shuffle, shuffled};
-use crate::isolate::{NoOutcome, Role, protect, record};
+use crate::isolate::{NoOutcome, Role, cut_short, protect, record};
 use crate::model::measure::Key;
 use crate::model::{Case, Engine, Game, Measures};
 
@@ -143,4 +143,17 @@ pub(crate) fn fresh_start<G: Game>(rng: &mut Rng) -> Case<G> {
         1 => patterned(rng),
         _ => G::build_case(rng.u64(..)).filter(Case::is_standard).unwrap_or_else(|| patterned(rng)),
     }
+}
+
+/// Whether the scout shows more states than this. It is stopped as soon as it has.
+pub(super) fn is_longer_than<G: Game>(most_states: usize, case: &Case<G>) -> bool {
+    let mut states = 0;
+    let mut count = |_: &G::State| {
+        states += 1;
+        if states > most_states {
+            cut_short();
+        }
+    };
+    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
+    matches!(played, Err(NoOutcome::TooLong))
 }

@@ -3,8 +3,8 @@
 //! They follow from the case alone, by arithmetic that is written out here so that an artifact
 //! stands for the same batch in every release. Only a very long game among them is replaced.
 
-use crate::isolate::{NoOutcome, Role, cut_short, protect};
-use crate::model::{Case, Engine, Game};
+use super::climb::is_longer_than;
+use crate::model::{Case, Game};
 
 /// Enough for every built-in engine to use its lanes.
 const USUAL_SIZE: usize = 16;
@@ -48,7 +48,7 @@ impl<G: Game> Company<G> {
         }
         cases.retain(can_play);
         for other in &mut cases {
-            if !other.is_standard() && is_overlong(other) {
+            if !other.is_standard() && is_longer_than(MOST_STATES, other) {
                 *other = *case;
             }
         }
@@ -95,18 +95,6 @@ fn other_deck<G: Game>(case: &Case<G>, dice: &mut Dice) -> Case<G> {
         cards.swap(last, dice.below(last + 1));
     }
     other
-}
-
-fn is_overlong<G: Game>(case: &Case<G>) -> bool {
-    let mut states = 0;
-    let mut count = |_: &G::State| {
-        states += 1;
-        if states > MOST_STATES {
-            cut_short();
-        }
-    };
-    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
-    matches!(played, Err(NoOutcome::TooLong))
 }
 
 /// A linear congruential generator, with Knuth's constants.

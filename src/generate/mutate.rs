@@ -2,12 +2,11 @@
 
 use fastrand::Rng;
 
-use super::climb::fresh_start;
+use super::climb::{fresh_start, is_longer_than};
 use super::decks::{mutated, odd_case};
 use super::rare::nearby;
 use super::suite::{self, Entry};
-use crate::isolate::{NoOutcome, Role, cut_short, protect};
-use crate::model::{Case, Engine, Game};
+use crate::model::{Case, Game};
 
 /// More than any standard game needs, even to confirm a cycle. A few odd decks go on for a hundred
 /// times as long, and would take nearly all of a fuzzer's time.
@@ -66,7 +65,7 @@ impl<G: Game> Mutator<G> {
     /// Any legal case. Most are a small change to the `current` one, which may be of any size.
     pub fn any(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
         let case = self.changed_in_any_way(rng, current);
-        if is_overlong(&case) { fresh_start(rng) } else { case }
+        if is_longer_than(MOST_STATES, &case) { fresh_start(rng) } else { case }
     }
 
     fn changed_in_any_way(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
@@ -106,16 +105,4 @@ impl<G: Game> Mutator<G> {
         }
         self.twins.pop()
     }
-}
-
-fn is_overlong<G: Game>(case: &Case<G>) -> bool {
-    let mut states = 0;
-    let mut count = |_: &G::State| {
-        states += 1;
-        if states > MOST_STATES {
-            cut_short();
-        }
-    };
-    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
-    matches!(played, Err(NoOutcome::TooLong))
 }

@@ -52,6 +52,8 @@ pub(crate) struct Recipe {
     source: PathBuf,
     /// These must follow the source.
     libraries: &'static [&'static str],
+    /// For the program that is built.
+    pub(super) arguments: Vec<OsString>,
 }
 
 pub(crate) enum BuildError {
@@ -128,6 +130,7 @@ impl Program {
                     start,
                     source,
                     libraries: &["--crate-name=solution"],
+                    arguments: Vec::new(),
                 };
                 toolchain.compile(recipe.words(&[], &program))?;
             }
@@ -213,7 +216,7 @@ impl Recipe {
     ) -> Result<Self, BuildError> {
         let mut start = vec![toolchain.compiler(compiler)?, "-DONLINE_JUDGE".into()];
         start.extend(toolchain.flags(&["-O2"]));
-        Ok(Self { toolchain: toolchain.clone(), start, source, libraries })
+        Ok(Self { toolchain: toolchain.clone(), start, source, libraries, arguments: Vec::new() })
     }
 
     /// The command that builds `program`, with some `more` flags.

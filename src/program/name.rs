@@ -5,7 +5,7 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{self, Path};
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 
 use super::build::{BuildError, Program, is_source};
 use super::compiler::Toolchain;
@@ -28,23 +28,43 @@ impl Program {
         let Some(first) = words.first() else {
             return Err(anyhow!("{name:?} is empty, or has an unclosed quote").into());
         };
-        if is_source(path) && (words.len() == 1 || !is_command(first)) {
+        let source = Path::new(first);
+        if words.len() > 1 && is_source(source) && source.is_file() && !is_executable(source) {
+            return Ok(Self::build(source, toolchain)?.with_arguments(&words[1..]));
+        } else if is_source(path) && (words.len() == 1 || !is_command(first)) {
             // This tells of the missing file.
             return Self::build(path, toolchain);
+        } else if !is_command(first) {
+            return Err(anyhow!(
+                "cannot run {}: there is no such file or command",
+                first.display()
+            )
+            .into());
         }
         Ok(Self::command(words))
     }
 
+    fn with_arguments(mut self, arguments: &[OsString]) -> Self {
+        self.identity += &format!(" {arguments:?}");
+        self.command.extend_from_slice(arguments);
+        if let Some(recipe) = &mut self.recipe {
+            recipe.arguments = arguments.to_vec();
+        }
+        self
+    }
+
     fn in_file(path: &Path, toolchain: &Toolchain) -> Result<Self, BuildError> {
-        let about = path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        let is_executable = about.is_file() && about.permissions().mode() & 0o111 != 0;
-        if is_source(path) || !is_executable {
+        if is_source(path) || !is_executable(path) {
             return Self::build(path, toolchain);
         }
         // A bare name would be looked for on the PATH.
         let command = vec![path::absolute(path)?.into()];
         Ok(Self { identity: Self::command(vec![path.into()]).identity, ..Self::command(command) })
     }
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.is_file() && about.permissions().mode() & 0o111 != 0)
 }
 
 fn is_command(word: &OsStr) -> bool {

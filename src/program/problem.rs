@@ -76,6 +76,8 @@ pub(crate) struct Test {
 pub(crate) struct Workload {
     pub name: &'static str,
     pub tests: Vec<Test>,
+    /// Whether any few of them are a fair sample. A judge's own tests are not: the largest come last.
+    pub are_tests_alike: bool,
     /// A test with next to no work, whose time is the start-up.
     pub start_up: Option<Test>,
 }

@@ -36,8 +36,9 @@ pub(crate) fn build(recipe: &Recipe, cancelled: &AtomicBool) -> Result<Program, 
         let mut flags: Vec<_> = FLAGS.map(str::to_owned).into();
         flags.extend(with_pattern.then(|| PATTERN_FLAG.to_owned()));
         flags.extend(cfg!(target_os = "linux").then(|| LINUX_FLAG.to_owned()));
-        let program = Program::unbuilt()?;
+        let mut program = Program::unbuilt()?;
         recipe.toolchain.compile_unless(cancelled, recipe.words(&flags, &program))?;
+        program.command.extend_from_slice(&recipe.arguments);
         Ok(program)
     };
     let built = match attempt(true) {

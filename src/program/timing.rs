@@ -132,6 +132,14 @@ impl<'a> Timer<'a> {
 impl Stopwatch for Timer<'_> {
     type Error = anyhow::Error;
 
+    fn runs_in_a_pass(&self, workload: usize) -> usize {
+        self.workloads[workload].tests.len()
+    }
+
+    fn are_runs_alike(&self, workload: usize) -> bool {
+        self.workloads[workload].are_tests_alike
+    }
+
     fn pair(&mut self, workload: usize, nth: usize, is_old_first: bool) -> Result<Option<Pair>> {
         let Workload { tests, start_up, .. } = &self.workloads[workload];
         let number = TestNumber { workload, test: Some(nth % tests.len()) };

@@ -88,30 +88,41 @@ impl Speedup {
         if usual.len() < LEAST_PAIRS {
             return None;
         }
+        let (usual_time, rare_time) = (Totals::of(&usual), Totals::of(&exceptions));
+        if usual_time.old.min(usual_time.new) <= LEAST_SECONDS {
+            return Some(Self { low: 1.0 / GREATEST, best: 1.0, high: GREATEST });
+        }
         let (ratio, error) = huber(&usual);
-        let total = |pairs: &[Pair], side: fn(&Pair) -> f64| {
-            pairs.iter().map(side).sum::<f64>().max(LEAST_SECONDS)
-        };
-        let usual_new = total(&usual, |pair| pair.new.seconds);
-        let (rare_old, rare_new) = (
-            total(&exceptions, |pair| pair.old.seconds),
-            total(&exceptions, |pair| pair.new.seconds),
-        );
         let rare_error = error * (usual.len() as f64 / exceptions.len().max(1) as f64).sqrt();
+        // With each part moved to one `side` of its interval, from -1 to 1, and the exceptions
+        // counted `weight` times.
         let overall = |side: f64, weight: f64| {
-            let factor = |error: f64| (side * (error + BIAS)).exp().clamp(1.0 / GREATEST, GREATEST);
-            let old = ratio * factor(error) * usual_new + weight * factor(rare_error) * rare_old;
-            old / (usual_new + weight * rare_new)
+            let moved = |error: f64| (side * (error + BIAS)).exp().clamp(1.0 / GREATEST, GREATEST);
+            let usual_old = ratio * moved(error) * usual_time.new;
+            let rare_old = moved(rare_error) * rare_time.old;
+            (usual_old + weight * rare_old) / (usual_time.new + weight * rare_time.new)
         };
         // The last pass is cut short, so some exceptions have been run once more than others.
         let passes = pairs.iter().map(|pair| pair.pass).max().unwrap_or(0).max(1) as f64;
-        let more = 1.0 + 1.0 / passes;
-        let best = overall(0.0, 1.0);
-        if usual_new.min(total(&usual, |pair| pair.old.seconds)) <= LEAST_SECONDS {
-            return Some(Self { low: 1.0 / GREATEST, best: 1.0, high: GREATEST });
-        }
-        let low = overall(-1.0, more).min(overall(-1.0, 1.0 / more));
-        Some(Self { low, best, high: overall(1.0, more).max(overall(1.0, 1.0 / more)) })
+        let heaviest = 1.0 + 1.0 / passes;
+        Some(Self {
+            low: overall(-1.0, heaviest).min(overall(-1.0, 1.0 / heaviest)),
+            best: overall(0.0, 1.0),
+            high: overall(1.0, heaviest).max(overall(1.0, 1.0 / heaviest)),
+        })
+    }
+}
+
+/// In seconds.
+struct Totals {
+    old: f64,
+    new: f64,
+}
+
+impl Totals {
+    fn of(pairs: &[Pair]) -> Self {
+        let total = |side: fn(&Pair) -> f64| pairs.iter().map(side).sum::<f64>().max(LEAST_SECONDS);
+        Self { old: total(|pair| pair.old.seconds), new: total(|pair| pair.new.seconds) }
     }
 }
 

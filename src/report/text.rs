@@ -132,7 +132,7 @@ impl Report {
 
 fn describe_cost(Cost { decks, cpu_seconds, peak_bytes }: Cost, each: &str) -> String {
     let time = short_time(cpu_seconds / decks.max(1) as f64);
-    let memory = match peak_bytes >> 20 {
+    let memory = match peak_bytes.div_ceil(1 << 20) {
         0 => "too little memory to measure".to_owned(),
         mebibytes => format!("{} MiB at most", grouped(mebibytes)),
     };

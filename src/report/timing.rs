@@ -110,6 +110,9 @@ impl fmt::Display for Timing {
         let Self { speedup, low, high, change, .. } = self;
         let [old, new] = [self.old, self.new].map(|version| short_time(version.seconds_a_case));
         let pairs = counted(self.pairs as u64, "pair");
+        if self.old.seconds_a_case.min(self.new.seconds_a_case) == 0.0 {
+            return write!(f, "{change}: one does too little work to tell from its start-up");
+        }
         write!(f, "{change}, {speedup:.2} times the speed ({low:.2} to {high:.2}); ")?;
         write!(f, "{old} -> {new} a case, in {pairs}")
     }

@@ -188,6 +188,10 @@ impl<G: Game> Timer<'_, G> {
 impl<G: Game> Stopwatch for Timer<'_, G> {
     type Error = NewFailed;
 
+    fn runs_in_a_pass(&self, kind: usize) -> usize {
+        self.runs[kind].len()
+    }
+
     fn pair(
         &mut self,
         kind: usize,

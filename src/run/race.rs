@@ -29,6 +29,14 @@ const GROUPS_KEPT: usize = 2;
 pub(crate) trait Stopwatch {
     type Error;
 
+    /// How many runs it takes to time all the cases of one kind.
+    fn runs_in_a_pass(&self, kind: usize) -> usize;
+
+    /// Whether each of those runs is a fair sample of them all.
+    fn are_runs_alike(&self, _kind: usize) -> bool {
+        true
+    }
+
     /// The `nth` pair of one kind of case, or `None` if those cases cannot be timed.
     fn pair(
         &mut self,
@@ -89,6 +97,12 @@ impl Race {
     /// A timing for each of the named kinds of case that gave enough pairs.
     pub fn run<S: Stopwatch>(self, names: &[&str], watch: &mut S) -> Result<Vec<Timing>, S::Error> {
         let mut tallies = vec![Tally::default(); names.len()];
+        // A gate must not pass on cases that it has not seen.
+        let least_tries = |kind: usize| {
+            let needs_all = self.gate.is_some() || !watch.are_runs_alike(kind);
+            LEAST_PAIRS.max(if needs_all { FIRST_PAIRS + watch.runs_in_a_pass(kind) } else { 0 })
+        };
+        let least_tries: Vec<_> = (0..names.len()).map(least_tries).collect();
         let mut open: Vec<usize> = (0..names.len()).collect();
         // A fixed order could fall in step with the cases, or with some load on the machine.
         let mut coin = fastrand::Rng::with_seed(0);
@@ -96,7 +110,7 @@ impl Race {
             let started = Instant::now();
             loop {
                 let is_spent = started.elapsed() >= self.time.unwrap_or(USUAL_TIME);
-                let wanted = |&kind: &usize| !is_spent || tallies[kind].tries < LEAST_PAIRS;
+                let wanted = |&kind: &usize| !is_spent || tallies[kind].tries < least_tries[kind];
                 let waiting = open.iter().copied().filter(wanted);
                 let Some(kind) = waiting.min_by_key(|&kind| tallies[kind].spent) else { break };
                 tallies[kind].add(|nth| watch.pair(kind, nth, coin.bool()))?;
@@ -135,7 +149,7 @@ impl Race {
                     report.add_finding(FindingReport::new(Verdict::TLE, slower, detail));
                 }
                 Gate::Undecided if !has_tripped => {
-                    report.add_gap(format!("cannot tell whether {slower}; give it more time"));
+                    report.add_gap(format!("cannot tell whether {slower}; a longer time for the run narrows the interval"));
                 }
                 _ => {}
             }
@@ -208,6 +222,10 @@ mod tests {
 
     impl Stopwatch for MadeUp {
         type Error = Infallible;
+
+        fn runs_in_a_pass(&self, _: usize) -> usize {
+            1
+        }
 
         fn pair(&mut self, kind: usize, nth: usize, _: bool) -> Result<Option<Pair>, Infallible> {
             let (new, noise) = self.0[kind];

@@ -225,6 +225,7 @@ fn compare_takes_the_old_version_for_the_reference() {
     assert_eq!((&timing["cases"], &timing["change"]), (&json!("generated"), &json!("faster")));
     let wrong = run("echo 0").exits(1).report();
     assert_eq!(wrong["timing"], json!([]));
+    assert!(wrong["notes"][0].as_str().unwrap().contains("'sh slow' gave the answers"));
     folder.shell(wrong["findings"][0]["replay"].as_str().unwrap()).exits(1);
 }
 
@@ -238,5 +239,48 @@ fn the_example_has_a_slip() {
         ))
         .exits(1)
         .prints("WA: ");
+    }
+}
+
+#[test]
+fn a_gate_times_every_given_test_however_short_the_time() {
+    let folder = Folder::new();
+    for test in 10..30 {
+        folder.write(&format!("t/{test}.in"), format!("{test}\n"));
+        folder.write(&format!("t/{test}.ans"), "ok\n");
+    }
+    folder.write("old", "echo ok");
+    folder.write(
+        "new",
+        "read n; i=0; while [ $n = 29 ] && [ $i -lt 200000 ]; do i=$((i + 1)); done; echo ok",
+    );
+    let ran = folder.run("compare any 'sh old' 'sh new' --tests t --time 1ms --fail-if-slower 20%");
+    assert!(ran.code != 0 && ran.line("worst").ends_with("t/29.in"), "{ran:?}");
+}
+
+#[test]
+fn a_saved_input_is_answered_afresh_and_replays_as_it_was_run() {
+    let folder = counting();
+    folder.write("gen", "printf 'a\\r\\n%s' $1");
+    folder.write("right", ". ./imported");
+    folder.write("imported", "wc -c");
+    let ran = folder.run(&format!("stress any 'wc -l' {HELPERS}")).exits(1);
+    assert_eq!(folder.shell(ran.line("replay:")).exits(1).line("actual:"), ran.line("actual:"));
+    folder.write("imported", "wc -l");
+    folder.run(&format!("stress any 'wc -l' {HELPERS} --cases 2")).exits(0).prints("1 saved case");
+}
+
+#[test]
+fn a_source_may_be_given_arguments_and_a_spare_shard_of_tests_is_idle() {
+    let folder = Folder::new();
+    folder.write("t/1.in", "\n");
+    folder.write("t/1.ans", "7\n");
+    folder.run("stress any 'echo 7' --tests t --shard 2/2").exits(0).prints("idle");
+    if has("cc") {
+        folder.write(
+            "a.c",
+            "#include <stdio.h>\nint main(int n, char** words) { puts(words[n - 1]); }",
+        );
+        folder.run("stress any 'a.c 7' --tests t").exits(0).prints("sanitized");
     }
 }

@@ -91,3 +91,13 @@ fn a_revision_brings_its_own_headers_and_each_version_its_own_flags() {
     run("nothing:a.cpp a.cpp").refuses("nor in a git revision");
     assert_eq!(folder.shell("git diff --cached --name-only").exits(0).out, "");
 }
+
+#[test]
+fn shards_that_were_timed_against_different_versions_do_not_merge() {
+    let folder = Folder::new();
+    for (shard, old) in [(1, QUICK), (2, "'twindeck solve uva246'")] {
+        let ran = compare(&folder, old, QUICK, &format!("--uniform --shard {shard}/2 --json"));
+        folder.write(&format!("{shard}.json"), ran.exits(0).out);
+    }
+    folder.run("merge 1.json 2.json").refuses("from different runs");
+}

@@ -6,6 +6,7 @@ use std::fs;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 
+use super::tests_folder::as_a_judge_stores;
 use super::{MOST_BYTES, Roles};
 use crate::program::excerpt::last_words;
 use crate::program::problem::Test;
@@ -15,7 +16,9 @@ use crate::text::printable_lines;
 
 const KEY_LENGTH: usize = 10;
 /// A validator accepts with 0 in testlib, and with 42 in Kattis's tools.
-const VALID: [i32; 2] = [0, 42];
+const VALID: [i32; 2] = [0, KATTIS_ACCEPTS];
+const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REFUSES: i32 = 43;
 /// testlib's wrong answer, wrong format, extra output, part marks and early end. Its 3 is a failure
 /// of the checker's own.
 const OBJECTIONS: [i32; 5] = [1, 2, 4, 7, 8];
@@ -90,7 +93,8 @@ impl Helper<'_> {
         if exit_code(&run) != Some(0) {
             return Err(self.failure(&run, origin));
         }
-        Ok(run.stdout)
+        as_a_judge_stores(&run.stdout[..])
+            .with_context(|| format!("what {} prints on {origin}", self.title))
     }
 
     pub(super) fn validate(&self, input: &[u8], origin: &str) -> Result<()> {
@@ -134,6 +138,9 @@ impl Helper<'_> {
             Some(0) => Ok(None),
             Some(code) if OBJECTIONS.contains(&code) && !CRASH_WORDS.iter().any(said) => {
                 Ok(Some(run))
+            }
+            Some(KATTIS_ACCEPTS | KATTIS_REFUSES) => {
+                bail!("{} exits as Kattis's do, but is called as testlib's are", self.title)
             }
             _ => Err(self.failure(&run, &test.origin)),
         }

@@ -28,7 +28,7 @@ const MOST_BYTES: usize = 256 << 20;
 /// Seeds start below this, so that a run's last one still fits an `int`.
 const FIRST_SEEDS: u64 = 1_000_000_000;
 /// Two versions are timed on this many generated inputs, or on as many as are made in this time.
-const TIMED_INPUTS: u64 = 32;
+const TIMED_INPUTS: usize = 32;
 const TIMED_INPUTS_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct AnyProblem<'a> {
@@ -88,16 +88,21 @@ impl Problem for AnyProblem<'_> {
         let given = self.first.iter().filter(|(source, _)| *source != Source::Saved);
         let given = given.map(|(_, test)| test.clone()).collect();
         let mut generated = Vec::new();
-        let started = Instant::now();
-        for number in (0..TIMED_INPUTS).filter(|_| self.helpers.generator.is_some()) {
-            generated.push(self.helpers.generated_test(self.seed(number))?);
-            if started.elapsed() > TIMED_INPUTS_TIME {
-                break;
+        if self.helpers.generator.is_some() {
+            let started = Instant::now();
+            while generated.len() < TIMED_INPUTS && started.elapsed() < TIMED_INPUTS_TIME {
+                generated.push(self.helpers.generated_test(self.seed(generated.len() as u64))?);
             }
         }
         let mut workloads = Vec::new();
         for (source, tests) in [(Source::Input, given), (Source::Generated, generated)] {
-            workloads.push(Workload { name: source.name(), tests, start_up: None });
+            let are_tests_alike = source == Source::Generated;
+            workloads.push(Workload {
+                name: source.name(),
+                tests,
+                are_tests_alike,
+                start_up: None,
+            });
         }
         workloads.retain(|workload| !workload.tests.is_empty());
         Ok(workloads)

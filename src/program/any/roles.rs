@@ -35,11 +35,12 @@ impl<T> Roles<T> {
     }
 
     pub fn filled(&self) -> Vec<(&'static str, &T)> {
-        let mut filled = Vec::new();
-        let _ = self.as_ref().try_map(|role, item| {
-            filled.push((role, item));
-            Ok(())
-        });
-        filled
+        let roles = [
+            ("generator", &self.generator),
+            ("reference", &self.reference),
+            ("validator", &self.validator),
+            ("checker", &self.checker),
+        ];
+        roles.into_iter().filter_map(|(role, item)| Some((role, item.as_ref()?))).collect()
     }
 }

@@ -23,6 +23,8 @@ const EDITING_TIME: Duration = Duration::from_secs(14);
 const PROBES: usize = 3;
 /// So few items are cheap to try without a probe.
 const FEW_ITEMS: usize = 4;
+/// Listing the cuts of a long word takes some 300 times its size.
+const MOST_EDITED_BYTES: usize = 1 << 20;
 const EDITED: &str = ", edited";
 
 pub(super) struct Counterexample {
@@ -68,6 +70,7 @@ impl<'a> Shrinker<'a> {
         }
         self.deadline = Instant::now() + EDITING_TIME;
         // A smaller number may allow a further cut, so cuts are tried again after each.
+        let can_edit = can_edit && self.best.test.input.len() <= MOST_EDITED_BYTES;
         while can_edit && (self.cut_something() || self.lower_a_number()) {}
         Ok(())
     }

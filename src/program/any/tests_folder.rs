@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Helpers, MOST_BYTES};
 use crate::program::problem::Test;
@@ -25,10 +25,10 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
         // macOS leaves a `._NAME.in` beside each file that it copies.
         if name.starts_with('.') {
             continue;
-        } else if !path.is_dir() {
-            inputs.extend(name.to_lowercase().ends_with(".in").then_some(path));
-        } else if !name.starts_with(INVALID_FOLDER) {
+        } else if path.is_dir() && !name.starts_with(INVALID_FOLDER) {
             inputs.extend(list(&path)?);
+        } else if name.to_lowercase().ends_with(".in") {
+            inputs.push(path);
         }
     }
     inputs.sort();
@@ -47,16 +47,29 @@ pub(crate) fn load(path: &Path, helpers: &Helpers) -> Result<Test> {
     }
 }
 
-/// As a judge would store it: with no byte-order mark, and a line feed after every line.
+/// A helper may have changed in a header or an import, which no key shows. So a saved input is
+/// validated and answered afresh, and gives `None` if it is no longer legal.
+pub(crate) fn load_saved(path: &Path, helpers: &Helpers) -> Result<Option<Test>> {
+    let (input, origin) = (read(path)?, path.display().to_string());
+    if helpers.validator.as_ref().is_some_and(|it| it.validate(&input, &origin).is_err()) {
+        return Ok(None);
+    }
+    helpers.answered(input, origin).map(Some)
+}
+
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let cannot_read = |cause| FileError::cannot("read", path, cause);
     let file = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
+    let file = File::open(file).map_err(|cause| FileError::cannot("read", path, cause))?;
+    as_a_judge_stores(file).with_context(|| path.display().to_string())
+}
+
+/// With no byte-order mark, and a line feed after every line. Helpers' output is made so too, so
+/// that a saved finding is read back as it was run.
+pub(super) fn as_a_judge_stores(text: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let text = decoded(File::open(file).map_err(cannot_read)?);
-    text.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
-    let name = path.display();
-    ensure!(bytes.len() <= MOST_BYTES, "{name}: it is over the limit of {} MiB", MOST_BYTES >> 20);
-    ensure!(!bytes.contains(&0), "{name}: it is not text, or is UTF-16 with no byte-order mark");
+    decoded(text).take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of {} MiB", MOST_BYTES >> 20);
+    ensure!(!bytes.contains(&0), "it is not text, or is UTF-16 with no byte-order mark");
     let mut text = Vec::with_capacity(bytes.len() + 1);
     for (at, &byte) in bytes.iter().enumerate() {
         match byte {

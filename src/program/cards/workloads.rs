@@ -46,7 +46,7 @@ pub(super) fn of<G: Judged>(decks: &Decks<G>, versions: Versions) -> Result<Vec<
         let origin = format!("some decks ({})", source.name());
         let tests = dealt_out(&cases, size).iter().map(|run| test(run, &origin)).collect();
         let start_up = Some(test(&start_up, &origin));
-        workloads.push(Workload { name: source.name(), tests, start_up });
+        workloads.push(Workload { name: source.name(), tests, are_tests_alike: true, start_up });
     }
     Ok(workloads)
 }
