@@ -25,9 +25,9 @@ int main() {
     std::cout << sum << '\n';
 }"#;
 const ROUNDS: usize = 3;
-const SECONDS: f64 = 8.0;
+const SECONDS: f64 = 6.0;
 /// For the way of using oj that takes a number of cases.
-const CASES: f64 = 300.0;
+const CASES: f64 = 200.0;
 
 struct Method {
     name: &'static str,

@@ -24,8 +24,8 @@ const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
 /// Old libraries brought these in with any header of their own.
 const C_HEADERS: [&str; 7] =
     ["cassert", "cctype", "climits", "cstdio", "cstdlib", "cstring", "stdint.h"];
-/// Loading the C++ library at each start takes longer than all the rest of a small run.
-const STATIC_LIBRARY_FLAGS: [&str; 2] = ["-static-libstdc++", "-static-libgcc"];
+/// Loading shared libraries at each start takes longer than all the rest of a small run.
+const STATIC_FLAG: &str = "-static";
 
 pub(crate) struct Program {
     pub command: Vec<OsString>,
@@ -167,9 +167,10 @@ impl Program {
     fn build_cpp(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
         let mut recipe = Recipe::for_judge(toolchain, "c++", source, &[])?;
         let mut built = None;
-        if toolchain.starts_often {
-            // Not every system has these libraries, so a refusal proves nothing.
-            let flags = STATIC_LIBRARY_FLAGS.map(str::to_owned);
+        // The user's own flags may bring threads or sanitizers, which static linking can break.
+        if toolchain.starts_often && toolchain.flags.is_none() {
+            // Not every system has static libraries, so a refusal proves nothing.
+            let flags = [STATIC_FLAG.to_owned()];
             built = Some(toolchain.compile(recipe.words(&flags, self)))
                 .filter(|result| !matches!(result, Err(BuildError::Compile(_))));
         }
