@@ -9,6 +9,8 @@ const STANDARD_ERRORS: f64 = 3.0;
 const BIAS: f64 = 0.01;
 /// No pair pulls harder than one that is this many times the median distance from the middle.
 const MOST_PULL: f64 = 1.5;
+/// Among fewer pairs, half may agree by chance and hide the noise, so all pull in full.
+const LEAST_ROBUST_PAIRS: usize = 16;
 /// A pair that is this many times as far, and by this fraction at least, is out of line.
 const OUT_OF_LINE: f64 = 3.0;
 const LEAST_OUT_OF_LINE: f64 = 0.2;
@@ -94,13 +96,15 @@ impl Speedup {
         }
         let (ratio, error) = huber(&usual);
         let rare_error = error * (usual.len() as f64 / exceptions.len().max(1) as f64).sqrt();
+        // A disturbed run adds to one side's total, so the other's is the truer.
+        let usual_new = usual_time.new.min(usual_time.old / ratio);
         // With each part moved to one `side` of its interval, from -1 to 1, and the exceptions
         // counted `weight` times.
         let overall = |side: f64, weight: f64| {
             let moved = |error: f64| (side * (error + BIAS)).exp().clamp(1.0 / GREATEST, GREATEST);
-            let usual_old = ratio * moved(error) * usual_time.new;
+            let usual_old = ratio * moved(error) * usual_new;
             let rare_old = moved(rare_error) * rare_time.old;
-            (usual_old + weight * rare_old) / (usual_time.new + weight * rare_time.new)
+            (usual_old + weight * rare_old) / (usual_new + weight * rare_time.new)
         };
         // The last pass is cut short, so some exceptions have been run once more than others.
         let passes = pairs.iter().map(|pair| pair.pass).max().unwrap_or(0).max(1) as f64;
@@ -129,7 +133,10 @@ impl Totals {
 /// Huber's estimate of the ratio, with each pair weighed by its time, and the half-width of its
 /// interval as a fraction.
 fn huber(pairs: &[Pair]) -> (f64, f64) {
-    let reach = (MOST_PULL * Spread::of(pairs).distance).max(BIAS);
+    let reach = match pairs.len() {
+        ..LEAST_ROBUST_PAIRS => f64::INFINITY,
+        _ => (MOST_PULL * Spread::of(pairs).distance).max(BIAS),
+    };
     let pull = |pair: &Pair, ratio: f64| pair.miss(ratio).clamp(-reach, reach) * pair.size(ratio);
     let (mut low, mut high) = (1.0 / GREATEST, GREATEST);
     while high / low > 1.0 + 1e-6 {
