@@ -27,9 +27,18 @@ fn the_program_is_deleted_during_the_run() {
 /// A folder that is gone refuses a new file as a full one does.
 #[test]
 fn the_temporary_folder_fails() {
+    if !has("cc") {
+        return;
+    }
+    // Only a program that is built here has a folder for each run.
     let folder = Folder::new();
-    let line = "mkdir tmp; TMPDIR=$PWD/tmp twindeck stress 10-20-30 -- sh -c 'rmdir tmp; echo no'";
-    folder.shell(line).exits(1).prints("WA: ").prints("cannot make a temporary file");
+    folder.write(
+        "a.c",
+        "#include <stdlib.h>\nint main() { return system(\"rm -r \\\"$GONE\\\"; echo no\"); }",
+    );
+    let line =
+        "mkdir tmp; GONE=$PWD/tmp TMPDIR=$PWD/tmp twindeck stress 10-20-30 a.c --sanitize off";
+    folder.shell(line).exits(1).prints("WA: ").prints("cannot make a temporary folder");
     assert_one_is_saved(&folder);
 }
 
