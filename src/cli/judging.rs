@@ -203,10 +203,6 @@ impl Call<'_> {
         for_game!(game, run_game(self))
     }
 
-    fn starts_often(&self) -> bool {
-        matches!(self.problem, ProblemName::Any)
-    }
-
     pub fn header(&self) -> Header {
         let command = if self.rival.is_some() { "compare" } else { "stress" };
         let (subject, shard) = (self.subject.words(), self.options.workers.shard);
@@ -214,10 +210,7 @@ impl Call<'_> {
     }
 
     pub fn build_old(&self) -> Result<Option<Program>> {
-        self.rival
-            .as_ref()
-            .map(|rival| rival.old.build_as("old version", self.starts_often()))
-            .transpose()
+        self.rival.as_ref().map(|rival| rival.old.build_as("old version", false)).transpose()
     }
 
     /// The command that runs the same program, in the same way, on another input.
@@ -261,7 +254,9 @@ impl Call<'_> {
     /// Builds the subject and tests it, and if it passes, times it against the `old` version.
     pub fn judge(&self, problem: &mut dyn Problem, old: Option<&Program>) -> Result<Report> {
         let mut report = problem.open_report();
-        let program = match self.subject.build(self.starts_often()) {
+        // Two versions are timed with their start-ups, so neither may be given a quicker one.
+        let starts_often = matches!(self.problem, ProblemName::Any) && self.rival.is_none();
+        let program = match self.subject.build(starts_often) {
             Ok(program) => program,
             Err(_) if interrupted() => {
                 report.complete = false;
@@ -288,12 +283,8 @@ impl Call<'_> {
         if report.passed() && !report.idle {
             let started = Instant::now();
             report.notes.extend(old.notes.iter().map(|note| format!("old version: {note}")));
-            timing::time(
-                problem,
-                Versions { old: &self.options.runner(old)?, new },
-                *race,
-                &mut report,
-            );
+            let old = &self.options.runner(old)?;
+            timing::time(problem, Versions { old, new }, *race, &mut report);
             report.seconds += started.elapsed().as_secs_f64();
         }
         Ok(report)
