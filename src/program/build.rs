@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 use std::{fs, io};
 
 use anyhow::{Context, anyhow};
@@ -10,7 +11,7 @@ use tempfile::TempDir;
 
 use super::compiler::Toolchain;
 use super::revision::Checkout;
-use super::{family, java};
+use super::{family, fork_server, java};
 use crate::isolate::lock;
 
 /// It also writes down where the interpreter is.
@@ -24,7 +25,7 @@ const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
 /// Old libraries brought these in with any header of their own.
 const C_HEADERS: [&str; 7] =
     ["cassert", "cctype", "climits", "cstdio", "cstdlib", "cstring", "stdint.h"];
-/// Loading shared libraries at each start takes longer than all the rest of a small run.
+/// Shared libraries double the cost of a fork. Sanitizers need them.
 const STATIC_FLAG: &str = "-static";
 
 pub(crate) struct Program {
@@ -41,12 +42,14 @@ pub(crate) struct Program {
     pub identity: String,
     /// How a C or C++ source was built, so that it can be built again with sanitizers.
     pub recipe: Option<Recipe>,
+    /// Whether it can be started as a [fork server](super::fork_server).
+    pub(super) has_fork_server: bool,
     /// What the user should know of the build.
     pub notes: Vec<String>,
 }
 
 pub(crate) struct Recipe {
-    pub(super) toolchain: Toolchain,
+    toolchain: Toolchain,
     /// The compiler and its flags.
     start: Vec<OsString>,
     source: PathBuf,
@@ -81,6 +84,7 @@ impl Program {
             _checkout: None,
             identity,
             recipe: None,
+            has_fork_server: false,
             notes: Vec::new(),
         }
     }
@@ -90,13 +94,6 @@ impl Program {
         match lock(&self.spare_folders).pop() {
             Some(folder) => Ok(Some(folder)),
             None => self.folder.as_ref().map(tempfile::tempdir_in).transpose(),
-        }
-    }
-
-    /// Looking into a folder costs less than removing it and making another.
-    pub(super) fn return_scratch_folder(&self, folder: TempDir) {
-        if fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_none()) {
-            lock(&self.spare_folders).push(folder);
         }
     }
 
@@ -118,7 +115,7 @@ impl Program {
         match (extension.as_str(), extension.to_lowercase().as_str()) {
             ("c", _) => {
                 let recipe = Recipe::for_judge(toolchain, "cc", source, &["-lm"])?;
-                toolchain.compile(recipe.words(&[], &program))?;
+                recipe.compile(&[], &mut program, &AtomicBool::new(false))?;
                 program.recipe = Some(recipe);
             }
             (_, "c" | "cpp" | "cc" | "cxx" | "c++") => program.build_cpp(source, toolchain)?,
@@ -166,22 +163,14 @@ impl Program {
     /// Unless the user gave flags, a source that today's standard refuses is tried under older ones.
     fn build_cpp(&mut self, source: PathBuf, toolchain: &Toolchain) -> Result<(), BuildError> {
         let mut recipe = Recipe::for_judge(toolchain, "c++", source, &[])?;
-        let mut built = None;
-        // The user's own flags may bring threads or sanitizers, which static linking can break.
-        if toolchain.starts_often && toolchain.flags.is_none() {
-            // Not every system has static libraries, so a refusal proves nothing.
-            let flags = [STATIC_FLAG.to_owned()];
-            built = Some(toolchain.compile(recipe.words(&flags, self)))
-                .filter(|result| !matches!(result, Err(BuildError::Compile(_))));
-        }
-        match built.unwrap_or_else(|| toolchain.compile(recipe.words(&[], self))) {
+        match recipe.compile(&[], self, &AtomicBool::new(false)) {
             Err(BuildError::Compile(words)) if toolchain.flags.is_none() => {
                 let as_old = |standard: &&str| {
                     toolchain.compile(recipe.words(&old_flags(standard), self)).is_ok()
                 };
                 let standard =
                     OLD_STANDARDS.into_iter().find(as_old).ok_or(BuildError::Compile(words))?;
-                recipe.start.extend(old_flags(standard).into_iter().map(Into::into));
+                recipe.start.extend(old_flags(standard));
                 self.notes.push(format!(
                     "the source compiles only as old code, with -std={standard} and the C headers included"
                 ));
@@ -199,10 +188,10 @@ pub(super) fn is_source(path: &Path) -> bool {
     ["c", "cpp", "cc", "cxx", "c++", "rs", "java", "py"].contains(&extension.as_str())
 }
 
-fn old_flags(standard: &str) -> Vec<String> {
-    let mut flags = vec![format!("-std={standard}")];
+fn old_flags(standard: &str) -> Vec<OsString> {
+    let mut flags = vec![format!("-std={standard}").into()];
     for header in C_HEADERS {
-        flags.extend(["-include".to_owned(), header.to_owned()]);
+        flags.extend(["-include".into(), header.into()]);
     }
     flags
 }
@@ -220,10 +209,35 @@ impl Recipe {
         Ok(Self { toolchain: toolchain.clone(), start, source, libraries, arguments: Vec::new() })
     }
 
+    /// Builds C or C++ with the `sanitizing` flags, if any, and with a fork server if it can.
+    pub(super) fn compile(
+        &self,
+        sanitizing: &[OsString],
+        program: &mut Program,
+        cancelled: &AtomicBool,
+    ) -> Result<(), BuildError> {
+        if self.toolchain.wants_fork_server() {
+            let mut server = Path::new(&program.command[0]).with_file_name("fork_server");
+            server.set_extension(self.source.extension().unwrap_or_default());
+            fs::write(&server, fork_server::SOURCE)?;
+            let mut more = [sanitizing, &[server.into()]].concat();
+            if sanitizing.is_empty() {
+                more.push(STATIC_FLAG.into());
+            }
+            let built = self.toolchain.compile_unless(cancelled, self.words(&more, program));
+            // Not every system has static libraries or glibc, so a refusal proves nothing.
+            if !matches!(built, Err(BuildError::Compile(_))) {
+                program.has_fork_server = true;
+                return built;
+            }
+        }
+        self.toolchain.compile_unless(cancelled, self.words(sanitizing, program))
+    }
+
     /// The command that builds `program`, with some `more` flags.
-    pub(super) fn words(&self, more: &[String], program: &Program) -> Vec<OsString> {
+    fn words(&self, more: &[OsString], program: &Program) -> Vec<OsString> {
         let mut words = self.start.clone();
-        words.extend(more.iter().map(Into::into));
+        words.extend_from_slice(more);
         words.extend([self.source.clone().into(), "-o".into(), program.command[0].clone()]);
         words.extend(self.libraries.iter().map(Into::into));
         words

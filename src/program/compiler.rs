@@ -19,6 +19,8 @@ const STACK_MEBIBYTES: u64 = 64;
 /// The first errors are the ones that matter, and a template error can run to megabytes.
 const WORDS_KEPT_BYTES: usize = 64 << 20;
 const LINES_SHOWN: usize = 60;
+/// Flags that start otherwise may bring threads or a runtime, which a fork or static linking breaks.
+const ORDINARY_FLAGS: [&str; 8] = ["-O", "-std=", "-W", "-D", "-U", "-I", "-g", "-m"];
 
 /// What the user chose in place of the usual compiler and flags.
 #[derive(Clone, Default)]
@@ -47,6 +49,11 @@ impl Toolchain {
             Some(flags) => flags.iter().map(Into::into).collect(),
             None => usual.iter().map(Into::into).collect(),
         }
+    }
+
+    pub(super) fn wants_fork_server(&self) -> bool {
+        let is_ordinary = |flag: &String| ORDINARY_FLAGS.iter().any(|it| flag.starts_with(it));
+        self.starts_often && self.flags.iter().flatten().all(is_ordinary)
     }
 
     pub(super) fn compile(&self, words: Vec<OsString>) -> Result<(), BuildError> {

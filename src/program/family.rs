@@ -5,13 +5,14 @@
 
 use std::fs;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, RwLock};
 use std::time::Duration;
 
+use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use crate::isolate::lock;
@@ -53,16 +54,20 @@ fn stack_limit(bytes: u64) -> Rlimit {
 }
 
 /// As on the judges, the stack may grow to `stack_bytes`. The program also ends if we are killed
-/// outright. Both take a full fork, which costs about as much as a small program's whole run.
-pub(super) fn confine(command: &mut Command, stack_bytes: u64) {
+/// outright, and keeps the `socket` open. These take a full fork, which costs about as much as a
+/// small program's whole run.
+fn confine(command: &mut Command, stack_bytes: u64, socket: Option<RawFd>) {
     let stack = stack_limit(stack_bytes);
     #[allow(unsafe_code)]
-    // SAFETY: the hook makes only system calls and allocates nothing.
+    // SAFETY: the hook makes only system calls and allocates nothing. The caller holds the socket open.
     unsafe {
         command.pre_exec(move || {
             #[cfg(target_os = "linux")]
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
             let _ = process::setrlimit(Resource::Stack, stack);
+            if let Some(socket) = socket {
+                fcntl_setfd(BorrowedFd::borrow_raw(socket), FdFlags::empty())?;
+            }
             Ok(())
         });
     }
@@ -72,6 +77,8 @@ pub(super) fn confine(command: &mut Command, stack_bytes: u64) {
 pub(super) struct Family {
     pub child: Child,
     leader: Pid,
+    /// Whether the leader is a fork server, whose time and memory are not the run's.
+    is_served: bool,
     ended: bool,
 }
 
@@ -84,12 +91,21 @@ pub(super) struct Usage {
 }
 
 impl Family {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// With `stack_bytes`, or a fork server's `socket`, the program is [confined](confine).
+    pub fn spawn(
+        command: &mut Command,
+        stack_bytes: Option<u64>,
+        socket: Option<BorrowedFd>,
+    ) -> io::Result<Self> {
+        if stack_bytes.is_some() || socket.is_some() {
+            let stack_bytes = stack_bytes.unwrap_or(INHERITED_STACK_BYTES);
+            confine(command, stack_bytes, socket.map(|socket| socket.as_raw_fd()));
+        }
         let _starting = STARTING.read();
         let child = command.process_group(0).spawn()?;
         let leader = Pid::from_child(&child);
         lock(&SPARED).push(leader);
-        Ok(Self { child, leader, ended: false })
+        Ok(Self { child, leader, is_served: socket.is_some(), ended: false })
     }
 
     /// Becomes readable when the leader exits, on systems that have such a thing.
@@ -119,16 +135,19 @@ impl Family {
             unvisited.extend(children(member));
             members.push(member);
         }
+        let is_runnable = members.iter().any(|&pid| is_runnable(pid));
+        members.retain(|&member| !self.is_served || member != self.leader);
         let total = |file, field| members.iter().map(|&pid| proc_bytes(pid, file, field)).sum();
         let mut bytes: u64 = total("status", "VmRSS:");
         if bytes >= memory_limit && members.len() > 1 {
             // This shares out the pages that a fork leaves in common, but is slow to read.
             bytes = total("smaps_rollup", "Pss:");
         }
+        let peaks = members.iter().map(|&pid| proc_bytes(pid, "status", "VmHWM:"));
         Usage {
-            peak_bytes: bytes.max(proc_bytes(self.leader, "status", "VmHWM:")),
+            peak_bytes: peaks.fold(bytes, u64::max),
             cpu: members.iter().map(|&pid| cpu_time(pid)).sum(),
-            is_runnable: members.iter().any(|&pid| is_runnable(pid)),
+            is_runnable,
         }
     }
 

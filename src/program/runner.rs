@@ -4,11 +4,14 @@ use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use rustc_hash::FxHashMap;
 
 use super::build::Program;
+use super::fork_server::ForkServer;
 use super::pace::Pace;
 use super::process::{self, Ending, Limits, Run};
 use super::{family, java, output, sanitizer};
@@ -51,6 +54,8 @@ pub(crate) struct Runner<'a> {
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
     pub(super) pace: Mutex<Pace>,
+    /// Each thread's own, between its runs.
+    fork_servers: Mutex<FxHashMap<ThreadId, ForkServer>>,
 }
 
 /// One run of the program, judged.
@@ -80,6 +85,7 @@ impl<'a> Runner<'a> {
             is_sanitized: false,
             cancelled,
             pace,
+            fork_servers: Mutex::default(),
         })
     }
 
@@ -102,6 +108,23 @@ impl<'a> Runner<'a> {
         Ok(Self { stack_mebibytes: None, ..runner })
     }
 
+    fn run_within(&self, limits: &Limits, arguments: &[&OsStr], input: &[u8]) -> Result<Run> {
+        if self.program.has_fork_server {
+            let idle = lock(&self.fork_servers).remove(&thread::current().id());
+            let mut server = match idle {
+                Some(server) => server,
+                None => ForkServer::start(self.program, arguments, limits, self.environment())?,
+            };
+            if let Some(run) = server.run(arguments, input, limits)? {
+                if server.runs_left > 0 {
+                    lock(&self.fork_servers).insert(thread::current().id(), server);
+                }
+                return Ok(run);
+            }
+        }
+        process::run(self.program, arguments, input, limits, &self.environment())
+    }
+
     /// A run that is not judged.
     pub(super) fn run(
         &self,
@@ -110,7 +133,7 @@ impl<'a> Runner<'a> {
         stdout_bytes: usize,
     ) -> Result<Run> {
         let limits = Limits { stdout_bytes, ..self.limits(self.timeout, 0) };
-        process::run(self.program, arguments, input, &limits, &self.environment())
+        self.run_within(&limits, arguments, input)
     }
 
     /// What the program writes to standard error when it is asked for its moves in one case.
@@ -162,7 +185,7 @@ impl<'a> Runner<'a> {
         judge: impl FnOnce(&[u8]) -> Result<Verdict>,
     ) -> Result<Attempt> {
         let limits = self.limits(time, answer_bytes);
-        let run = process::run(self.program, &[], input, &limits, &self.environment())?;
+        let run = self.run_within(&limits, &[], input)?;
         let diagnosis = sanitizer::diagnose(&run.stderr).filter(|found| !found.is_stack_overflow);
         let (mut verdict, cause) = match run.ending {
             Ending::Exited(status) if status.success() => match judge(&run.stdout)? {

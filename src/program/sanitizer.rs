@@ -1,5 +1,6 @@
 //! A second build of a C or C++ source that stops at undefined behaviour, and what it then says.
 
+use std::ffi::OsString;
 use std::sync::atomic::AtomicBool;
 
 use super::build::{BuildError, Program, Recipe};
@@ -33,11 +34,11 @@ pub(super) const OPTIONS: [(&str, &str); 2] = [
 /// The sanitized program, or why there is none.
 pub(crate) fn build(recipe: &Recipe, cancelled: &AtomicBool) -> Result<Program, String> {
     let attempt = |with_pattern: bool| {
-        let mut flags: Vec<_> = FLAGS.map(str::to_owned).into();
-        flags.extend(with_pattern.then(|| PATTERN_FLAG.to_owned()));
-        flags.extend(cfg!(target_os = "linux").then(|| LINUX_FLAG.to_owned()));
+        let mut flags: Vec<_> = FLAGS.map(OsString::from).into();
+        flags.extend(with_pattern.then(|| PATTERN_FLAG.into()));
+        flags.extend(cfg!(target_os = "linux").then(|| LINUX_FLAG.into()));
         let mut program = Program::unbuilt()?;
-        recipe.toolchain.compile_unless(cancelled, recipe.words(&flags, &program))?;
+        recipe.compile(&flags, &mut program, cancelled)?;
         program.command.extend_from_slice(&recipe.arguments);
         Ok(program)
     };

@@ -18,6 +18,8 @@ mod exhaust;
 mod export;
 mod findings;
 mod forgiving_input;
+#[cfg(target_os = "linux")]
+mod fork_server;
 mod fuzzing;
 mod gallery;
 mod guest;
