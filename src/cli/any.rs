@@ -2,16 +2,15 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use rayon::prelude::*;
 
 use super::judging::{Call, Subject, SubjectName, USUAL_TIME};
 use crate::isolate::interrupt_on_signals;
 use crate::model::{Source, Verdict};
-use crate::program::any::{AnyProblem, Helper, Helpers, Roles, tests_folder};
-use crate::program::build::Program;
+use crate::program::any::{AnyProblem, Helper, Helpers, Role, tests_folder};
 use crate::program::problem::Test;
 use crate::report::{ANY, Header, Report};
 use crate::run::Budget;
@@ -43,36 +42,19 @@ pub(super) struct AnyOptions {
 
 impl AnyOptions {
     pub fn is_used(&self) -> bool {
-        !self.names().filled().is_empty() || self.tests.is_some() || self.tolerance.is_some()
+        !self.helpers().is_empty() || self.tests.is_some() || self.tolerance.is_some()
     }
 
-    fn names(&self) -> Roles<Subject> {
-        let subject = |name: &Option<OsString>| {
-            Some(Subject { name: SubjectName::Word(name.clone()?), compiler: None, flags: None })
-        };
-        Roles {
-            generator: subject(&self.generator),
-            reference: subject(&self.reference),
-            validator: subject(&self.validator),
-            checker: subject(&self.checker),
-        }
+    fn helpers(&self) -> Vec<(Role, Subject)> {
+        let names = [
+            (Role::Generator, &self.generator),
+            (Role::Reference, &self.reference),
+            (Role::Validator, &self.validator),
+            (Role::Checker, &self.checker),
+        ];
+        let subject = |name| Subject { name: SubjectName::Word(name), compiler: None, flags: None };
+        names.into_iter().filter_map(|(role, name)| Some((role, subject(name.clone()?)))).collect()
     }
-
-    /// Those that a replay needs.
-    fn words(&self) -> Vec<String> {
-        let mut words = Vec::new();
-        for (role, name) in self.names().filled() {
-            words.push(format!("--{role} {}", name.words()));
-        }
-        words.extend(self.tolerance.map(|tolerance| format!("--tolerance {tolerance:e}")));
-        words
-    }
-}
-
-/// A helper's program, and what errors call it.
-struct Built {
-    title: String,
-    program: Program,
 }
 
 pub(super) fn run(call: &Call) -> Result<Report> {
@@ -93,18 +75,25 @@ pub(super) fn run(call: &Call) -> Result<Report> {
     let seed = if generates { Some(options.budget.seed(&options.workers)?) } else { None };
 
     interrupt_on_signals()?;
-    let built = build_all(&any.names())?;
+    let names = any.helpers();
+    // At once, since testlib takes long to compile.
+    let programs = names.par_iter().map(|(role, name)| name.build_as(&role.name(), true));
+    let programs: Vec<_> = programs.collect::<Result<_>>()?;
     let old = call.build_old()?;
     let helper = |title: String, program| {
         anyhow::Ok(Helper { title, runner: options.runner(program)?.for_helper()? })
     };
-    let mut helpers =
-        built.as_ref().try_map(|_, built| helper(built.title.clone(), &built.program))?;
-    let mut judging = [options.judging_options(&call.subject, None), any.words()].concat();
+    let mut helpers = Helpers::default();
+    let mut judging = options.judging_options(&call.subject, None);
+    for ((role, name), program) in names.iter().zip(&programs) {
+        helpers.0.insert(*role, helper(format!("the {} {}", role.name(), name.words()), program)?);
+        judging.push(format!("--{} {}", role.name(), name.words()));
+    }
+    judging.extend(any.tolerance.map(|tolerance| format!("--tolerance {tolerance:e}")));
     let mut doubt = None;
-    if let (None, Some(old), Some(rival)) = (&helpers.reference, &old, &call.rival) {
+    if let (None, Some(old), Some(rival)) = (&any.reference, &old, &call.rival) {
         let name = rival.old.words();
-        helpers.reference = Some(helper(format!("the old version {name}"), old)?);
+        helpers.0.insert(Role::Reference, helper(format!("the old version {name}"), old)?);
         doubt =
             Some(format!("with no --reference, {name} gave the answers, and may be the wrong one"));
         // A reference is built with the usual flags.
@@ -116,12 +105,11 @@ pub(super) fn run(call: &Call) -> Result<Report> {
     let mut first = given_tests(call, &helpers)?;
     let saved = FindingStore::new(&options.out).folder_of_problem(&key);
     if !generates {
-        helpers.generator = None;
+        helpers.0.remove(&Role::Generator);
     } else if saved.is_dir() {
         for path in tests_folder::list(&saved)? {
-            first.extend(
-                tests_folder::load_saved(&path, &helpers)?.map(|test| (Source::Saved, test)),
-            );
+            let test = tests_folder::load_saved(&path, &helpers)?;
+            first.extend(test.map(|test| (Source::Saved, test)));
         }
     }
     let budget = options.budget.given().unwrap_or(Budget::of_time(USUAL_TIME));
@@ -136,23 +124,6 @@ pub(super) fn run(call: &Call) -> Result<Report> {
         report.notes.extend(doubt);
     }
     Ok(report)
-}
-
-/// At once, since testlib takes long to compile.
-fn build_all(names: &Roles<Subject>) -> Result<Roles<Built>> {
-    let build = |role, name: &Subject| {
-        Ok(Built {
-            title: format!("the {role} {}", name.words()),
-            program: name.build_as(role, true)?,
-        })
-    };
-    thread::scope(|scope| {
-        let builds =
-            names.as_ref().try_map(|role, name| Ok(scope.spawn(move || build(role, name))))?;
-        builds.try_map(|_, build| {
-            build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
-    })
 }
 
 /// This shard's share of `--tests` or `--input`.

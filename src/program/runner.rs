@@ -8,6 +8,7 @@ use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::build::Program;
@@ -218,7 +219,7 @@ impl<'a> Runner<'a> {
     pub(super) fn bad_ending(&self, run: &Run) -> Result<(Verdict, String)> {
         let too_much_memory =
             || (Verdict::MLE, format!("needs more than {} MiB", self.memory_mebibytes));
-        let said = |words: &&str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
+        let said = |words: &&str| run.stderr.contains_str(words);
         Ok(match run.ending {
             Ending::Interrupted => return Err(Interrupted.into()),
             Ending::OutOfTime => (Verdict::TLE, format!("does not finish in {:?}", self.timeout)),

@@ -2,7 +2,8 @@
 //! and the validator refuses those.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+
+use super::tokens::{Line, Number, Span, Text};
 
 /// A line with more tokens than this holds data, and only its first can be a count.
 const LONGEST_HEADER: usize = 4;
@@ -10,26 +11,6 @@ const LONGEST_HEADER: usize = 4;
 const LINES_SEARCHED: usize = 2;
 /// One of several tests in an input has up to this many lines, besides those that it counts.
 const MOST_FIXED_LINES: usize = 4;
-
-/// Some bytes of the input.
-type Span = Range<usize>;
-
-pub(super) struct Text<'a> {
-    bytes: &'a [u8],
-    pub lines: Vec<Line>,
-}
-
-pub(super) struct Line {
-    /// With its line feed.
-    span: Span,
-    tokens: Vec<Span>,
-}
-
-#[derive(Clone)]
-pub(super) struct Number {
-    span: Span,
-    pub value: i64,
-}
 
 /// Items that may each be dropped, such as an array's elements or a grid's columns.
 #[derive(Clone)]
@@ -41,78 +22,13 @@ pub(super) struct Cut {
     renumbers: bool,
 }
 
-impl<'a> Text<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let mut lines = Vec::new();
-        let mut at = 0;
-        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let mut parsed = Line { span: at..at + line.len(), tokens: Vec::new() };
-            for run in line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()) {
-                if !run[0].is_ascii_whitespace() {
-                    parsed.tokens.push(at..at + run.len());
-                }
-                at += run.len();
-            }
-            lines.push(parsed);
-        }
-        Self { bytes, lines }
-    }
-
-    fn number(&self, span: &Span) -> Option<Number> {
-        let value = str::from_utf8(&self.bytes[span.clone()]).ok()?.parse().ok()?;
-        Some(Number { span: span.clone(), value })
-    }
-
-    pub fn numbers(&self) -> impl Iterator<Item = Number> {
-        self.lines.iter().flat_map(|line| &line.tokens).filter_map(|token| self.number(token))
-    }
-
-    /// The numbers on a line that might count something.
-    fn counts(&self, line: usize) -> Vec<Number> {
-        let tokens = &self.lines[line].tokens;
-        let header = if tokens.len() > LONGEST_HEADER { &tokens[..1] } else { tokens };
-        header
-            .iter()
-            .filter_map(|token| self.number(token))
-            .filter(|count| count.value > 1)
-            .collect()
-    }
-
-    /// The number keeps its sign. `everywhere` changes its equals too, as renaming a vertex must.
-    pub fn with_number_of_size(&self, number: &Number, size: u64, everywhere: bool) -> Vec<u8> {
-        let smaller = (number.value.signum() * size as i64).to_string();
-        let is_changed = |other: &Number| {
-            if everywhere { other.value == number.value } else { other.span == number.span }
-        };
-        self.edited(
-            self.numbers().filter(is_changed).map(|it| (it.span, smaller.clone())).collect(),
-        )
-    }
-
-    /// Puts each text in place of its span, and leaves one space between a line's tokens.
-    fn edited(&self, mut changes: Vec<(Span, String)>) -> Vec<u8> {
-        changes.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
-        let (mut spliced, mut at) = (Vec::new(), 0);
-        for (span, text) in changes {
-            if span.start >= at {
-                spliced.extend([&self.bytes[at..span.start], text.as_bytes()].concat());
-                at = span.end;
-            }
-        }
-        spliced.extend(&self.bytes[at..]);
-        let mut tidy = Vec::new();
-        for line in Text::new(&spliced).lines {
-            let tokens: Vec<_> = line.tokens.into_iter().map(|token| &spliced[token]).collect();
-            tidy.extend(tokens.join(&b' '));
-            tidy.push(b'\n');
-        }
-        tidy
-    }
-}
-
 impl Cut {
     fn new(items: Vec<Vec<Span>>, count: Option<&Number>) -> Self {
         Self { items, count: count.cloned(), renumbers: false }
+    }
+
+    fn of_lines(lines: &[Line], count: Option<&Number>) -> Self {
+        Self::new(lines.iter().map(|line| vec![line.span.clone()]).collect(), count)
     }
 
     /// The input with only the items at these indexes, which are in order.
@@ -128,22 +44,14 @@ impl Cut {
             changes.push((count.span.clone(), (count.value - dropped).to_string()));
         }
         if self.renumbers {
-            let mut numbers = Vec::new();
-            for span in kept.iter().flat_map(|&index| &self.items[index]) {
-                for Number { span: within, value } in Text::new(&text.bytes[span.clone()]).numbers()
-                {
-                    numbers.push((span.start + within.start..span.start + within.end, value));
-                }
-            }
-            let values =
-                Vec::from_iter(BTreeSet::from_iter(numbers.iter().map(|(_, value)| *value)));
+            let spans = kept.iter().flat_map(|&index| &self.items[index]);
+            let numbers = Vec::from_iter(spans.flat_map(|span| text.numbers_in(span)));
+            let values = Vec::from_iter(BTreeSet::from_iter(numbers.iter().map(|it| it.value)));
             // Numbering from 0 stays so.
             let first = usize::from(values.first() != Some(&0));
-            for (span, value) in numbers {
-                changes.push((
-                    span,
-                    (first + values.partition_point(|&less| less < value)).to_string(),
-                ));
+            for number in numbers {
+                let rank = values.partition_point(|&less| less < number.value);
+                changes.push((number.span.clone(), (first + rank).to_string()));
             }
         }
         text.edited(changes)
@@ -156,8 +64,9 @@ pub(super) fn from_line(text: &Text, line: usize) -> Vec<Cut> {
     let width = |line: usize| text.lines.get(line).map(|line| line.tokens.len());
     // In the midst of lines of one shape, a number is data.
     if line < LINES_SEARCHED || width(line) != width(line - 1) {
-        for count in text.counts(line) {
-            cuts.extend(counted_lines(text, line, &count));
+        for count in counts(text, line) {
+            cuts.extend(counted_lines(text, line, count));
+            cuts.extend(counted_tests(text, line, count));
         }
     }
     cuts.extend(columns(text, line, |line| line.tokens.clone()));
@@ -171,7 +80,14 @@ pub(super) fn from_line(text: &Text, line: usize) -> Vec<Cut> {
 
 /// For an input that is read until it ends.
 pub(super) fn any_lines(text: &Text) -> Cut {
-    Cut::new(text.lines.iter().map(|line| vec![line.span.clone()]).collect(), None)
+    Cut::of_lines(&text.lines, None)
+}
+
+/// The numbers on a line that might count something.
+fn counts<'a>(text: &'a Text, line: usize) -> impl Iterator<Item = &'a Number> {
+    let Line { span, tokens } = &text.lines[line];
+    let header = if tokens.len() > LONGEST_HEADER { &tokens[0] } else { span };
+    text.numbers_in(header).iter().filter(|count| count.value > 1)
 }
 
 /// Those of the line's last token.
@@ -179,34 +95,35 @@ fn characters(line: &Line) -> Vec<Span> {
     line.tokens.last().cloned().unwrap_or_default().map(|at| at..at + 1).collect()
 }
 
+/// A line each: just after the count, after one more line, or last. A tree has one edge fewer.
 fn counted_lines(text: &Text, line: usize, count: &Number) -> Vec<Cut> {
-    let (lines, wanted) = (&text.lines, count.value as usize);
     let mut cuts = Vec::new();
-    // A line each: just after the count, after one more line, or last. A tree has one edge fewer.
-    for size in [wanted, wanted - 1] {
-        let last = lines.len().saturating_sub(size).max(line + 1);
+    for size in [count.value as usize, count.value as usize - 1] {
+        let last = text.lines.len().saturating_sub(size).max(line + 1);
         for start in BTreeSet::from([line + 1, line + 2, last]) {
-            let Some(rows) = lines.get(start..start.saturating_add(size)) else { continue };
-            let cut =
-                Cut::new(rows.iter().map(|row| vec![row.span.clone()]).collect(), Some(count));
-            cuts.extend(square(rows, &cut, |row| row.tokens.clone()));
-            cuts.extend(square(rows, &cut, characters));
-            cuts.push(cut);
+            let Some(rows) = text.lines.get(start..start.saturating_add(size)) else { continue };
+            cuts.extend(square(rows, count, |row| row.tokens.clone()));
+            cuts.extend(square(rows, count, characters));
+            cuts.push(Cut::of_lines(rows, Some(count)));
         }
     }
-    // Tests that fill the rest of the input, each perhaps with a count of its own further lines.
+    cuts
+}
+
+/// Tests that fill the rest of the input, each perhaps with a count of its own further lines.
+fn counted_tests(text: &Text, line: usize, count: &Number) -> Vec<Cut> {
+    let mut cuts = Vec::new();
     for fixed in 1..=MOST_FIXED_LINES {
         for own_count in [None].into_iter().chain((0..LONGEST_HEADER).map(Some)) {
-            let (mut tests, mut start) = (Vec::new(), line + 1);
-            while let Some(first) = lines.get(start) {
-                let more = own_count.and_then(|at| text.number(first.tokens.get(at)?));
-                let end =
-                    start.saturating_add(fixed + more.map_or(0, |more| more.value.max(0) as usize));
-                let Some(last) = lines.get(end - 1) else { break };
-                tests.push(Vec::from_iter(Some(first.span.start..last.span.end)));
-                start = end;
+            let (mut tests, mut rest) = (Vec::new(), &text.lines[line + 1..]);
+            while let Some(first) = rest.first() {
+                let more = own_count.and_then(|at| text.numbers_in(first.tokens.get(at)?).first());
+                let size = fixed + more.map_or(0, |more| more.value.max(0) as usize);
+                let Some((test, after)) = rest.split_at_checked(size) else { break };
+                tests.push(test.iter().map(|line| line.span.clone()).collect());
+                rest = after;
             }
-            if start == lines.len() && tests.len() == wanted {
+            if rest.is_empty() && tests.len() as i64 == count.value {
                 cuts.push(Cut::new(tests, Some(count)));
             }
         }
@@ -215,8 +132,8 @@ fn counted_lines(text: &Text, line: usize, count: &Number) -> Vec<Cut> {
 }
 
 /// In a square, each row goes together with its column.
-fn square(rows: &[Line], of_rows: &Cut, cells: fn(&Line) -> Vec<Span>) -> Option<Cut> {
-    let mut cut = of_rows.clone();
+fn square(rows: &[Line], count: &Number, cells: fn(&Line) -> Vec<Span>) -> Option<Cut> {
+    let mut cut = Cut::of_lines(rows, Some(count));
     for row in rows {
         let cells = Some(cells(row)).filter(|cells| cells.len() == rows.len())?;
         cut.items.iter_mut().zip(cells).for_each(|(item, cell)| item.push(cell));
@@ -238,10 +155,10 @@ fn columns(text: &Text, line: usize, cells: fn(&Line) -> Vec<Span>) -> Vec<Cut> 
         shapes.dedup();
     }
     let near = (line.saturating_sub(LINES_SEARCHED)..=line).rev();
-    let counts: Vec<_> = near.chain([0]).flat_map(|line| text.counts(line)).collect();
+    let counts: Vec<_> = near.chain([0]).flat_map(|line| counts(text, line)).collect();
     let mut cuts = Vec::new();
     for items in shapes {
-        for count in &counts {
+        for &count in &counts {
             // A count may lead its own line, and a tree has one parent fewer than vertices.
             let items = items.iter().filter(|item| item[0].start >= count.span.end);
             let items: Vec<_> = items.cloned().collect();

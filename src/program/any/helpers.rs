@@ -1,13 +1,15 @@
 //! The user's generator, reference, validator and checker. A failure of theirs is an error that
 //! names them, and never a verdict on the program.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use bstr::ByteSlice;
 
+use super::MOST_BYTES;
 use super::tests_folder::as_a_judge_stores;
-use super::{MOST_BYTES, Roles};
 use crate::program::excerpt::last_words;
 use crate::program::problem::Test;
 use crate::program::process::{Ending, Run};
@@ -15,8 +17,9 @@ use crate::program::runner::Runner;
 use crate::text::printable_lines;
 
 const KEY_LENGTH: usize = 10;
-/// A validator accepts with 0 in testlib, and with 42 in Kattis's tools.
-const VALID: [i32; 2] = [0, KATTIS_ACCEPTS];
+/// A program may print megabytes on one line.
+const MOST_BYTES_QUOTED: usize = 2000;
+/// Kattis's tools have these where testlib has 0 and 1.
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REFUSES: i32 = 43;
 /// testlib's wrong answer, wrong format, extra output, part marks and early end. Its 3 is a failure
@@ -25,22 +28,46 @@ const OBJECTIONS: [i32; 5] = [1, 2, 4, 7, 8];
 /// Python and Java exit with 1 after an uncaught exception, as a checker does for a wrong answer.
 const CRASH_WORDS: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread \""];
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Generator,
+    Reference,
+    Validator,
+    Checker,
+}
+
+impl Role {
+    /// It is that of the option too.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 pub(crate) struct Helper<'a> {
     /// Such as `the generator gen.py`.
     pub title: String,
     pub runner: Runner<'a>,
 }
 
-pub(crate) type Helpers<'a> = Roles<Helper<'a>>;
+#[derive(Default)]
+pub(crate) struct Helpers<'a>(pub BTreeMap<Role, Helper<'a>>);
 
 impl Helpers<'_> {
+    pub fn has(&self, role: Role) -> bool {
+        self.0.contains_key(&role)
+    }
+
+    fn get(&self, role: Role) -> Result<&Helper<'_>> {
+        self.0.get(&role).with_context(|| format!("there is no --{}", role.name()))
+    }
+
     /// Tells this problem from others. File names are used again from problem to problem, so it
     /// goes by the programs' texts.
     pub fn key(&self) -> String {
         let mut digest = sha1_smol::Sha1::new();
-        for (role, helper) in self.filled() {
+        for (role, helper) in &self.0 {
             let program = helper.runner.program;
-            digest.update(format!("{role} {}\n", program.identity).as_bytes());
+            digest.update(format!("{} {}\n", role.name(), program.identity).as_bytes());
             // A command's files may be written again for the next problem.
             for word in program.command.iter().filter(|_| program.folder.is_none()) {
                 if fs::metadata(word).is_ok_and(|about| about.is_file()) {
@@ -52,34 +79,51 @@ impl Helpers<'_> {
     }
 
     pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
-        let generator = self.generator.as_ref().context("there is no --generator")?;
-        let origin = format!("seed {seed}");
-        let input = generator.output(&[seed.to_string().as_ref()], b"", &origin)?;
-        if input.trim_ascii().is_empty() {
-            bail!("{} prints nothing on {origin}", generator.title);
-        }
+        let generator = self.get(Role::Generator)?;
+        let input = generator.output(&[seed.to_string().as_ref()], b"", &format!("seed {seed}"))?;
+        ensure!(
+            !input.trim_ascii().is_empty(),
+            "{} prints nothing on seed {seed}",
+            generator.title
+        );
         Ok(input)
     }
 
-    pub(super) fn generated_test(&self, seed: u64) -> Result<Test> {
-        self.test_of_generated(self.generate(seed)?, seed)
-    }
-
     pub(super) fn test_of_generated(&self, input: Vec<u8>, seed: u64) -> Result<Test> {
-        let origin = format!("seed {seed}");
-        if let (Some(validator), Some(generator)) = (&self.validator, &self.generator) {
-            validator
-                .validate(&input, &format!("the input of {} for {origin}", generator.title))?;
-        }
-        self.answered(input, origin)
+        let generator = &self.get(Role::Generator)?.title;
+        self.validate(&input, &format!("the input of {generator} for seed {seed}"))?;
+        self.answered(input, format!("seed {seed}"))
     }
 
-    pub(crate) fn answered(&self, input: Vec<u8>, origin: String) -> Result<Test> {
-        let Some(reference) = &self.reference else {
-            bail!("{origin} has no answer beside it, and there is no --reference to give one");
-        };
+    pub(super) fn answered(&self, input: Vec<u8>, origin: String) -> Result<Test> {
+        let reference = self.get(Role::Reference);
+        let reference = reference.with_context(|| format!("{origin} has no answer beside it"))?;
         let answer = reference.output(&[], &input, &origin)?;
         Ok(Test { input, answer, cases: 1, origin })
+    }
+
+    /// With no validator, any input passes.
+    pub(super) fn validate(&self, input: &[u8], origin: &str) -> Result<()> {
+        let Ok(validator) = self.get(Role::Validator) else { return Ok(()) };
+        let run = validator.run(&[], input)?;
+        match exit_code(&run) {
+            Some(0 | KATTIS_ACCEPTS) => Ok(()),
+            Some(code) => {
+                bail!("{} refuses {origin}, with status {code}{}", validator.title, quoted(&run))
+            }
+            None => Err(validator.failure(&run, origin)),
+        }
+    }
+
+    /// The checker's words, if it finds fault with what was `printed`.
+    pub(super) fn check(&self, test: &Test, printed: &[u8]) -> Result<Option<Vec<u8>>> {
+        let checker = self.get(Role::Checker)?;
+        let Some(objection) = checker.objection(test, printed)? else { return Ok(None) };
+        if let Some(run) = checker.objection(test, &test.answer)? {
+            let (title, origin) = (&checker.title, &test.origin);
+            bail!("{title} refuses the right answer itself on {origin}{}", quoted(&run));
+        }
+        Ok(Some(words(&objection)))
     }
 }
 
@@ -97,48 +141,18 @@ impl Helper<'_> {
             .with_context(|| format!("what {} prints on {origin}", self.title))
     }
 
-    pub(super) fn validate(&self, input: &[u8], origin: &str) -> Result<()> {
-        let run = self.run(&[], input)?;
-        match exit_code(&run) {
-            Some(code) if VALID.contains(&code) => Ok(()),
-            Some(code) => {
-                bail!("{} refuses {origin}, with status {code}{}", self.title, said(&run))
-            }
-            None => Err(self.failure(&run, origin)),
-        }
-    }
-
-    /// The checker's words, if it finds fault with what was `printed`.
-    pub(super) fn check(&self, test: &Test, printed: &[u8]) -> Result<Option<Vec<u8>>> {
-        let Some(objection) = self.objection(test, printed)? else { return Ok(None) };
-        if let Some(run) = self.objection(test, &test.answer)? {
-            bail!(
-                "{} refuses the right answer itself on {}{}",
-                self.title,
-                test.origin,
-                said(&run)
-            );
-        }
-        Ok(Some(words(&objection)))
-    }
-
     fn objection(&self, test: &Test, printed: &[u8]) -> Result<Option<Run>> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let mut paths = Vec::new();
-        for (name, text) in
-            [("input", &test.input[..]), ("output", printed), ("answer", &test.answer)]
-        {
-            let path = std::path::absolute(folder.path().join(name))?;
-            fs::write(&path, text).context("cannot write a temporary file")?;
-            paths.push(path);
+        let place = std::path::absolute(&folder)?;
+        let paths = ["input", "output", "answer"].map(|name| place.join(name));
+        for (path, text) in paths.iter().zip([&test.input, printed, &test.answer]) {
+            fs::write(path, text).context("cannot write a temporary file")?;
         }
-        let run = self.run(&Vec::from_iter(paths.iter().map(|path| path.as_os_str())), b"")?;
-        let said = |words: &&str| memchr::memmem::find(&run.stderr, words.as_bytes()).is_some();
+        let run = self.run(&paths.each_ref().map(|path| path.as_os_str()), b"")?;
+        let has_crashed = CRASH_WORDS.iter().any(|words| run.stderr.contains_str(words));
         match exit_code(&run) {
             Some(0) => Ok(None),
-            Some(code) if OBJECTIONS.contains(&code) && !CRASH_WORDS.iter().any(said) => {
-                Ok(Some(run))
-            }
+            Some(code) if OBJECTIONS.contains(&code) && !has_crashed => Ok(Some(run)),
             Some(KATTIS_ACCEPTS | KATTIS_REFUSES) => {
                 bail!("{} exits as Kattis's do, but is called as testlib's are", self.title)
             }
@@ -154,7 +168,7 @@ impl Helper<'_> {
             Ok((_, cause)) => cause,
             Err(interrupted) => return interrupted,
         };
-        anyhow!("{} {cause} on {origin}{}", self.title, said(run))
+        anyhow!("{} {cause} on {origin}{}", self.title, quoted(run))
     }
 }
 
@@ -168,11 +182,8 @@ fn words(run: &Run) -> Vec<u8> {
     if words.is_empty() && exit_code(run).is_some() { last_words(&run.stdout) } else { words }
 }
 
-fn said(run: &Run) -> String {
-    /// A program may print megabytes on one line.
-    const MOST_SHOWN: usize = 2000;
-    match &words(run)[..] {
-        [] => String::new(),
-        words => format!(":\n{}", printable_lines(&words[..words.len().min(MOST_SHOWN)])),
-    }
+fn quoted(run: &Run) -> String {
+    let mut words = words(run);
+    words.truncate(MOST_BYTES_QUOTED);
+    if words.is_empty() { String::new() } else { format!(":\n{}", printable_lines(&words)) }
 }

@@ -1,19 +1,19 @@
 //! Any judge problem as a [`Problem`]: the user's own programs make its inputs and answers.
 
 mod cuts;
+mod explain;
 mod helpers;
-mod roles;
 mod search;
 mod shrink;
 pub(crate) mod tests_folder;
+mod tokens;
 mod tolerance;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-pub(crate) use self::helpers::{Helper, Helpers};
-pub(crate) use self::roles::Roles;
+pub(crate) use self::helpers::{Helper, Helpers, Role};
 use self::search::Search;
 use super::output;
 use super::problem::{Problem, Setting, Test, Turn, Versions, Workload};
@@ -28,7 +28,7 @@ const MOST_BYTES: usize = 256 << 20;
 /// Seeds start below this, so that a run's last one still fits an `int`.
 const FIRST_SEEDS: u64 = 1_000_000_000;
 /// Two versions are timed on this many generated inputs, or on as many as are made in this time.
-const TIMED_INPUTS: usize = 32;
+const TIMED_INPUTS: u64 = 32;
 const TIMED_INPUTS_TIME: Duration = Duration::from_secs(2);
 
 pub(crate) struct AnyProblem<'a> {
@@ -49,29 +49,24 @@ impl AnyProblem<'_> {
         1 + rng_for(self.header.seed.unwrap_or(0), 0).u64(..FIRST_SEEDS) + number
     }
 
-    /// `attempt`, and what the checker said of a wrong answer.
-    fn judge(&self, runner: &Runner, test: &Test, time: Duration) -> Result<(Attempt, Vec<u8>)> {
-        let mut checker_words = Vec::new();
-        let attempt = runner.attempt_with(&test.input, test.answer.len(), time, |printed| {
-            if let Some(checker) = &self.helpers.checker {
-                let objection = checker.check(test, printed)?;
-                let verdict = if objection.is_some() { Verdict::WA } else { Verdict::AC };
-                checker_words = objection.unwrap_or_default();
-                return Ok(verdict);
-            }
-            Ok(match self.tolerance {
-                Some(tolerance) if tolerance::is_within(tolerance, &test.answer, printed) => {
-                    Verdict::AC
-                }
-                Some(_) => Verdict::WA,
-                None if runner.byte_for_byte => output::judge(&test.answer, printed, true),
-                // Programs for one problem often differ in their last blank lines.
-                None => {
-                    output::judge(test.answer.trim_ascii_end(), printed.trim_ascii_end(), false)
-                }
-            })
-        })?;
-        Ok((attempt, checker_words))
+    fn generated_test(&self, number: u64) -> Result<Test> {
+        let seed = self.seed(number);
+        self.helpers.test_of_generated(self.helpers.generate(seed)?, seed)
+    }
+
+    fn judge(&self, test: &Test, printed: &[u8], byte_for_byte: bool) -> Result<Verdict> {
+        let is_right = if self.helpers.has(Role::Checker) {
+            self.helpers.check(test, printed)?.is_none()
+        } else if let Some(tolerance) = self.tolerance {
+            tolerance::is_within(tolerance, &test.answer, printed)
+        } else if byte_for_byte {
+            return Ok(output::judge(&test.answer, printed, true));
+        } else {
+            // Programs for one problem often differ in their last blank lines.
+            let (answer, printed) = (test.answer.trim_ascii_end(), printed.trim_ascii_end());
+            return Ok(output::judge(answer, printed, false));
+        };
+        Ok(if is_right { Verdict::AC } else { Verdict::WA })
     }
 }
 
@@ -81,38 +76,32 @@ impl Problem for AnyProblem<'_> {
     }
 
     fn search(&mut self, turn: Turn) -> Report {
-        Search::new(self, turn).run(&self.first, self.helpers.generator.is_some())
+        Search::run(self, turn, &self.first, self.helpers.has(Role::Generator))
     }
 
     fn workloads(&self, _: Versions) -> Result<Vec<Workload>> {
         let given = self.first.iter().filter(|(source, _)| *source != Source::Saved);
         let given = given.map(|(_, test)| test.clone()).collect();
-        let mut generated = Vec::new();
-        if self.helpers.generator.is_some() {
-            let started = Instant::now();
-            while generated.len() < TIMED_INPUTS && started.elapsed() < TIMED_INPUTS_TIME {
-                generated.push(self.helpers.generated_test(self.seed(generated.len() as u64))?);
-            }
-        }
+        let started = Instant::now();
+        let may_go_on =
+            || self.helpers.has(Role::Generator) && started.elapsed() < TIMED_INPUTS_TIME;
+        let numbers = (0..TIMED_INPUTS).take_while(|_| may_go_on());
+        let generated = numbers.map(|number| self.generated_test(number)).collect::<Result<_>>()?;
         let mut workloads = Vec::new();
         for (source, tests) in [(Source::Input, given), (Source::Generated, generated)] {
-            let are_tests_alike = source == Source::Generated;
-            workloads.push(Workload {
-                name: source.name(),
-                tests,
-                are_tests_alike,
-                start_up: None,
-            });
+            let (name, are_tests_alike) = (source.name(), source == Source::Generated);
+            workloads.push(Workload { name, tests, are_tests_alike, start_up: None });
         }
         workloads.retain(|workload| !workload.tests.is_empty());
         Ok(workloads)
     }
 
     fn attempt(&self, runner: &Runner, test: &Test, time: Duration) -> Result<Attempt> {
-        Ok(self.judge(runner, test, time)?.0)
+        let judge = |printed: &[u8]| self.judge(test, printed, runner.byte_for_byte);
+        runner.attempt_with(&test.input, test.answer.len(), time, judge)
     }
 
     fn search_one(&self, runner: &Runner, test: &Test) -> Result<Report> {
-        Ok(Search::new(self, Turn::whole(runner)).run(&[(Source::Input, test.clone())], false))
+        Ok(Search::run(self, Turn::whole(runner), &[(Source::Input, test.clone())], false))
     }
 }

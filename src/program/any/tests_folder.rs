@@ -5,13 +5,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 
 use super::{Helpers, MOST_BYTES};
 use crate::program::problem::Test;
 use crate::store::FileError;
 use crate::text::decoded;
 
-const ANSWER_EXTENSIONS: [&str; 2] = ["ans", "out"];
+const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "ANS", "out", "OUT"];
 /// A Kattis package keeps inputs that are meant to be refused in folders whose names start so.
 const INVALID_FOLDER: &str = "invalid_";
 
@@ -38,9 +39,7 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 /// With no answer beside the input, the reference gives one.
 pub(crate) fn load(path: &Path, helpers: &Helpers) -> Result<Test> {
     let (input, origin) = (read(path)?, path.display().to_string());
-    let extensions =
-        ANSWER_EXTENSIONS.iter().flat_map(|&name| [name.to_owned(), name.to_uppercase()]);
-    let mut answers = extensions.map(|extension| path.with_extension(extension));
+    let mut answers = ANSWER_EXTENSIONS.iter().map(|extension| path.with_extension(extension));
     match answers.find(|answer| answer.is_file() && answer != path) {
         Some(answer) => Ok(Test { input, answer: read(&answer)?, cases: 1, origin }),
         None => helpers.answered(input, origin),
@@ -51,7 +50,7 @@ pub(crate) fn load(path: &Path, helpers: &Helpers) -> Result<Test> {
 /// validated and answered afresh, and gives `None` if it is no longer legal.
 pub(crate) fn load_saved(path: &Path, helpers: &Helpers) -> Result<Option<Test>> {
     let (input, origin) = (read(path)?, path.display().to_string());
-    if helpers.validator.as_ref().is_some_and(|it| it.validate(&input, &origin).is_err()) {
+    if helpers.validate(&input, &origin).is_err() {
         return Ok(None);
     }
     helpers.answered(input, origin).map(Some)
@@ -70,14 +69,7 @@ pub(super) fn as_a_judge_stores(text: impl Read) -> Result<Vec<u8>> {
     decoded(text).take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MOST_BYTES, "it is over the limit of {} MiB", MOST_BYTES >> 20);
     ensure!(!bytes.contains(&0), "it is not text, or is UTF-16 with no byte-order mark");
-    let mut text = Vec::with_capacity(bytes.len() + 1);
-    for (at, &byte) in bytes.iter().enumerate() {
-        match byte {
-            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
-            b'\r' => text.push(b'\n'),
-            _ => text.push(byte),
-        }
-    }
+    let mut text = bytes.replace("\r\n", "\n").replace("\r", "\n");
     if text.last().is_some_and(|&last| last != b'\n') {
         text.push(b'\n');
     }
