@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha1_smol::{Digest, Sha1};
 
 use super::cuts::{self, Cut};
-use super::tokens::{Text, token_count};
+use super::tokens::{Number, Text, token_count};
 use super::{AnyProblem, Role};
 use crate::compare::fewest;
 use crate::isolate::interrupted;
@@ -63,9 +63,9 @@ impl<'a> Shrinker<'a> {
             self.try_seeds(next, if can_edit { SEEDS_TIME_BEFORE_EDITS } else { SEEDS_TIME })?;
         }
         self.deadline = Instant::now() + EDITING_TIME;
-        // A smaller number may allow a further cut, so cuts are tried again after each.
+        // A smaller number may allow a further cut, so cuts are tried again after them.
         let can_edit = can_edit && self.best.test.input.len() <= MOST_EDITED_BYTES;
-        while can_edit && (self.cut_something() || self.lower_a_number()) {}
+        while can_edit && (self.cut_something() || self.lower_numbers()) {}
         Ok(())
     }
 
@@ -141,29 +141,29 @@ impl<'a> Shrinker<'a> {
         fewest(all, self.deadline, |kept| self.try_edit(cut.keeping(text, kept))).len() < size
     }
 
-    /// Lowers the first number that can be, as far as it can.
-    fn lower_a_number(&mut self) -> bool {
-        let input = self.best.test.input.clone();
-        let text = Text::new(&input);
-        for number in &text.numbers {
-            for everywhere in [true, false] {
-                let mut lower = |size| self.try_edit(text.with_size(number, size, everywhere));
-                let (mut passing, mut failing) = (1, number.value.unsigned_abs());
-                if (0..failing.min(2)).any(&mut lower) {
-                    return true;
-                }
-                while passing + 1 < failing {
-                    let middle = passing.midpoint(failing);
-                    if lower(middle) { failing = middle } else { passing = middle }
-                }
-                if failing < number.value.unsigned_abs() {
-                    return true;
-                }
-            }
-            if self.is_over() {
-                break;
-            }
+    /// Lowers each number in turn, with its equals or else alone.
+    fn lower_numbers(&mut self) -> bool {
+        let mut has_lowered = false;
+        for index in 0.. {
+            let input = self.best.test.input.clone();
+            let text = Text::new(&input);
+            let Some(number) = text.numbers.get(index).filter(|_| !self.is_over()) else { break };
+            has_lowered |= self.lower(&text, number, true) || self.lower(&text, number, false);
         }
-        false
+        has_lowered
+    }
+
+    /// To 0 or 1, or else by bisection.
+    fn lower(&mut self, text: &Text, number: &Number, everywhere: bool) -> bool {
+        let mut lower = |size| self.try_edit(text.with_size(number, size, everywhere));
+        let (mut passing, mut failing) = (1, number.value.unsigned_abs());
+        if (0..failing.min(2)).any(&mut lower) {
+            return true;
+        }
+        while passing + 1 < failing {
+            let middle = passing.midpoint(failing);
+            if lower(middle) { failing = middle } else { passing = middle }
+        }
+        failing < number.value.unsigned_abs()
     }
 }
