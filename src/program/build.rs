@@ -152,9 +152,19 @@ impl Program {
         let check = ["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into(), place.clone()];
         toolchain.compile([&python[..], &check].concat())?;
         // `python3` may be a version manager's script, which takes ten times as long to start.
-        let interpreter = fs::read_to_string(place).unwrap_or_default();
+        let interpreter = fs::read_to_string(&place).unwrap_or_default();
         if toolchain.compiler.is_none() && Path::new(&interpreter).is_file() {
             python[0] = interpreter.into();
+        }
+        // Another interpreter, or a flag, may change how a script is started.
+        if toolchain.wants_fork_server()
+            && toolchain.compiler.is_none()
+            && toolchain.flags.is_none()
+        {
+            let server = Path::new(&place).with_file_name("fork_server.py");
+            fs::write(&server, fork_server::PYTHON_SOURCE)?;
+            python.push(server.into());
+            self.has_fork_server = true;
         }
         self.command = [python, vec![source.into()]].concat();
         Ok(())
@@ -219,7 +229,7 @@ impl Recipe {
         if self.toolchain.wants_fork_server() {
             let mut server = Path::new(&program.command[0]).with_file_name("fork_server");
             server.set_extension(self.source.extension().unwrap_or_default());
-            fs::write(&server, fork_server::SOURCE)?;
+            fs::write(&server, fork_server::C_SOURCE)?;
             let mut more = [sanitizing, &[server.into()]].concat();
             if sanitizing.is_empty() {
                 more.push(STATIC_FLAG.into());

@@ -53,7 +53,9 @@ impl Toolchain {
 
     pub(super) fn wants_fork_server(&self) -> bool {
         let is_ordinary = |flag: &String| ORDINARY_FLAGS.iter().any(|it| flag.starts_with(it));
-        self.starts_often && self.flags.iter().flatten().all(is_ordinary)
+        cfg!(target_os = "linux")
+            && self.starts_often
+            && self.flags.iter().flatten().all(is_ordinary)
     }
 
     pub(super) fn compile(&self, words: Vec<OsString>) -> Result<(), BuildError> {

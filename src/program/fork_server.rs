@@ -1,5 +1,5 @@
-//! Starts a C or C++ program by forking a copy that waits before `main`, as AFL does. Loading a
-//! program takes several times as long as its work on a small input. `fork_server.c` is the other half.
+//! Starts a program by forking a copy that waits before its first line, as AFL does. Loading a program
+//! takes several times as long as its work on a small input. The copy runs one of the two sources below.
 
 use std::ffi::OsStr;
 use std::os::fd::{AsFd, AsRawFd};
@@ -15,13 +15,14 @@ use super::build::Program;
 use super::family::Usage;
 use super::process::{Limits, Process, Run};
 
-pub(super) const SOURCE: &str = include_str!("fork_server.c");
+pub(super) const C_SOURCE: &str = include_str!("fork_server.c");
+pub(super) const PYTHON_SOURCE: &str = include_str!("fork_server.py");
 /// Holds the number of the server's end of the socket.
 const VARIABLE: &str = "TWINDECK_FORK_SERVER";
 /// Forks have their server's addresses, and a fault may show at some addresses only.
 const MOST_RUNS: u32 = 200;
 
-/// `struct reply`, as four native integers.
+/// A run's status, its CPU time, its peak memory, and whether it left processes.
 type Reply = [[u8; size_of::<u64>()]; 4];
 
 /// All its runs have the same limits and environment, and the same number of arguments. It is

@@ -1,4 +1,4 @@
-//! `stress any` forks C and C++ programs from a waiting copy. Each run must be as good as a new start.
+//! `stress any` forks programs from a waiting copy. Each run must be as good as a new start.
 
 use std::process::Stdio;
 use std::thread::sleep;
@@ -201,5 +201,53 @@ fn no_run_outlives_a_killed_twindeck() {
     for pid in folder.read("pids").split_whitespace() {
         // A zombie has no program.
         assert!(soon(&|| std::fs::read_link(format!("/proc/{pid}/exe")).is_err()));
+    }
+}
+
+fn stress_python(folder: &Folder, deed: &str, options: &str) -> Ran {
+    folder.write("in/a.py", format!("import os, sys, time\nn = int(input())\n{deed}\nprint(n)\n"));
+    folder.run(&format!("stress any in/a.py --tests t {options}"))
+}
+
+#[test]
+fn a_python_run_is_forked_and_finds_all_as_a_new_interpreter_would() {
+    if !has("python3") {
+        return;
+    }
+    let folder = echo_tests();
+    folder.write("in/beside.py", "seen = []");
+    let is_forked = "assert os.getppid() == os.getpgrp()";
+    stress_python(&folder, is_forked, "--flags -u").exits(1);
+    for deed in [
+        is_forked,
+        "import beside; n += len(beside.seen); beside.seen.append(n)",
+        "assert __name__ == '__main__' and sys.argv == [__file__] and __file__.endswith('a.py')",
+        "import __main__; assert __main__.n is n and 'random' not in globals()",
+        "n += os.path.exists('left'); open('left', 'w')",
+        "if n == 10 and not os.fork(): os.setsid(); time.sleep(1); print('late'); exit()\n\
+        if n == 11: time.sleep(2)",
+        // These print only as the interpreter ends.
+        "out = open(1, 'w'); out.write(f'{n}\\n'); exit()",
+        "import threading; threading.Timer(0.01, lambda: print(n)).start(); exit()",
+        "import atexit; atexit.register(print, n); exit()",
+    ] {
+        stress_python(&folder, deed, "").exits(0).prints("right on 10 cases");
+    }
+    let ran = stress_python(&folder, "n // (n - 15)", "").exits(1).prints("a.py\", line 3");
+    assert!(ran.line("from:") == "t/15.in" && !ran.out.contains("fork_server"), "{ran:?}");
+    stress_python(&folder, "while n == 15: pass", "--timeout 200ms").exits(1).prints("TLE: ");
+    stress_python(&folder, "b'x' * (n // 15 * 80 << 20)", "--memory 64M").exits(1).prints("MLE: ");
+}
+
+#[test]
+fn a_python_generator_gets_each_seed_and_fresh_random_numbers() {
+    if has("python3") {
+        let folder = Folder::new();
+        let run = |printed: &str| {
+            folder.write("gen.py", format!("import random, sys\nprint({printed})"));
+            folder.run("stress any cat --generator 'gen.py 7' --reference cat --cases 9").exits(0)
+        };
+        assert!(!run("sys.argv[2] * (sys.argv[1] == '7')").out.contains("note"));
+        run("random.random()").prints("different inputs for the same seed");
     }
 }
