@@ -127,6 +127,10 @@ fn a_later_run_gets_each_verdict() {
         let ran = stress(&folder, &format!("if (n == 15) {deed}"), &options).exits(1);
         assert_eq!(ran.prints(verdict).line("from:"), "t/15.in", "{deed}");
     }
+    // This ends before its memory is first looked at.
+    let brief = "static volatile char all[1 << 20]; \
+        for (int at = 0; n == 15 && at < sizeof all; at += 4096) all[at] = 1";
+    stress(&folder, brief, "--memory 1M").exits(1).prints("MLE: ");
 }
 
 #[test]
@@ -144,8 +148,10 @@ fn the_habits_of_contest_code_do_no_harm() {
     if has("c++") {
         let folder = echo_tests();
         let source = "#include <iostream>\nint fork, wait4, prctl;\n\
+            extern \"C\" int getppid(), getpgrp();\n\
             struct Early { int n; Early() { std::ios::sync_with_stdio(false); std::cin >> n; } } early;\n\
-            int main() { std::cout << early.n + fork + wait4 + prctl << '\\n'; }";
+            int main() { std::cout << early.n + fork + wait4 + prctl << '\\n'; \
+            return getppid() != getpgrp(); }";
         folder.write("a.cpp", source);
         folder.run("stress any a.cpp --tests t --sanitize on").exits(0);
     }
