@@ -68,9 +68,10 @@ fn main() {
             *rate += (method.cases_a_second)(folder.path()) / ROUNDS as f64;
         }
     }
-    println!("| method | cases a second | times the first |\n|---|---|---|");
-    for (rate, method) in rates.iter().zip(&METHODS) {
-        println!("| {} | {rate:.0} | {:.1} |", method.name, rate / rates[0]);
+    let [on_one_core, on_two_cores, ..] = rates;
+    println!("| method | cases a second | times the first | times the second |\n|---|---|---|---|");
+    for (rate, Method { name, .. }) in rates.iter().zip(&METHODS) {
+        println!("| {name} | {rate:.0} | {:.1} | {:.1} |", rate / on_one_core, rate / on_two_cores);
     }
 }
 
