@@ -13,8 +13,9 @@ const SMALL: usize = 16;
 
 pub(super) struct Hand<S: Simd> {
     simd: S,
-    /// Top card first, then rubbish.
-    cards: [u8; 64],
+    /// Top card first, then rubbish. It is a vector for its alignment: LLVM may misalign a byte
+    /// array that vectors of two widths are stored to, and AVX-512 then crashes.
+    cards: u8x64<S>,
     size: usize,
     /// The next count, less one.
     count: usize,
@@ -25,7 +26,8 @@ impl<S: Simd> Hand<S> {
     /// A hand of the first `size` cards, with the count at 1.
     #[inline(always)]
     pub(super) fn new(simd: S, cards: &[u8; 64], size: usize, ranks: u8) -> Self {
-        Self { simd, cards: *cards, size, count: 0, ranks: usize::from(ranks) }
+        let cards = u8x64::load_array_ref(simd, cards);
+        Self { simd, cards, size, count: 0, ranks: usize::from(ranks) }
     }
 
     /// The same hand with another count to say next.
@@ -42,7 +44,7 @@ impl<S: Simd> Hand<S> {
     /// The cards, top first, then rubbish.
     #[inline(always)]
     pub(super) fn cards(&self) -> [u8; 64] {
-        self.cards
+        self.cards.to_array()
     }
 
     /// This many misses bring both the hand and the count back to where they were.
@@ -80,8 +82,7 @@ impl<S: Simd> Hand<S> {
             let hits = tops.simd_eq(u8x32::from_slice(simd, &counts[..32]) + 1).to_bitmask();
             select_unpredictable(self.size == 0, 0, hits)
         } else {
-            let tops = u8x64::load_array_ref(simd, &self.cards);
-            tops.simd_eq(u8x64::from_slice(simd, counts) + 1).to_bitmask()
+            self.cards.simd_eq(u8x64::from_slice(simd, counts) + 1).to_bitmask()
         };
         hits.trailing_zeros() as usize
     }
@@ -110,14 +111,14 @@ impl<S: Simd> Hand<S> {
             let past_bottom = u8x16::from_fn(simd, |place| place as u8).simd_eq(self.size as u8);
             let cards = self.small().swizzle_dyn_within_blocks(places);
             let cards = past_bottom.select(u8x16::splat(simd, next), cards);
-            cards.store_slice(&mut self.cards[..SMALL]);
+            cards.store_slice(&mut self.cards.as_mut_array()[..SMALL]);
         } else {
             let mut twice = [0; 128];
-            twice[..64].copy_from_slice(&self.cards);
-            twice[self.size % 64..][..64].copy_from_slice(&self.cards);
+            twice[..64].copy_from_slice(self.cards.as_array());
+            twice[self.size % 64..][..64].copy_from_slice(self.cards.as_array());
             let past_bottom = u8x64::from_fn(simd, |place| place as u8).simd_eq(self.size as u8);
             let cards = u8x64::from_slice(simd, &twice[moves % 64..][..64]);
-            past_bottom.select(u8x64::splat(simd, next), cards).store_array(&mut self.cards);
+            self.cards = past_bottom.select(u8x64::splat(simd, next), cards);
         }
         self.count = usize::from(remainders(self.ranks, self.count + moves)[0]);
     }
@@ -129,7 +130,7 @@ impl<S: Simd> Hand<S> {
 
     #[inline(always)]
     fn small(&self) -> u8x16<S> {
-        u8x16::from_slice(self.simd, &self.cards[..SMALL])
+        u8x16::from_slice(self.simd, &self.cards.as_array()[..SMALL])
     }
 }
 
