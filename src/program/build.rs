@@ -25,8 +25,8 @@ const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
 /// Old libraries brought these in with any header of their own.
 const C_HEADERS: [&str; 7] =
     ["cassert", "cctype", "climits", "cstdio", "cstdlib", "cstring", "stdint.h"];
-/// Shared libraries double the cost of a fork. Sanitizers need them.
-const STATIC_FLAG: &str = "-static";
+/// Shared libraries double the cost of a fork. Addresses stay random, as in a usual build.
+const STATIC_FLAGS: [&str; 2] = ["-static-pie", "-fPIE"];
 
 pub(crate) struct Program {
     pub command: Vec<OsString>,
@@ -228,11 +228,13 @@ impl Recipe {
     ) -> Result<(), BuildError> {
         if self.toolchain.wants_fork_server() {
             let mut server = Path::new(&program.command[0]).with_file_name("fork_server");
-            server.set_extension(self.source.extension().unwrap_or_default());
+            let extension = self.source.extension().unwrap_or_default();
+            server.set_extension(extension);
             fs::write(&server, fork_server::C_SOURCE)?;
             let mut more = [sanitizing, &[server.into()]].concat();
-            if sanitizing.is_empty() {
-                more.push(STATIC_FLAG.into());
+            // Sanitizers need shared libraries, and a static one would call a C source's own `memset`.
+            if sanitizing.is_empty() && extension != "c" {
+                more.extend(STATIC_FLAGS.map(Into::into));
             }
             let built = self.toolchain.compile_unless(cancelled, self.words(&more, program));
             // Not every system has static libraries or glibc, so a refusal proves nothing.

@@ -1,12 +1,19 @@
-"""Runs the Python source that is its first argument: at once, or for each request of fork_server.rs."""
+"""Runs the Python source that is its first argument, for each request of fork_server.rs.
+
+Where a fork would differ from a new start, it ends. It is then started for each run, and steps aside.
+"""
+
+import os
+import sys
+
+if "TWINDECK_FORK_SERVER" not in os.environ:
+    os.execv(sys.executable, [sys.executable, "-B", *sys.argv[1:]])
 
 import builtins
 import ctypes
 import gc
-import os
 import random  # Generators need it, and it is slow to import. It seeds itself again in each fork.
 import struct
-import sys
 import types
 
 PR_SET_PDEATHSIG: int = 1
@@ -49,10 +56,14 @@ def show_without_our_frame(kind: type, error: BaseException, frames: types.Trace
 # The source finds all as `python3 SOURCE` would leave it.
 del sys.argv[0]
 sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
+if any(os.path.exists(f"{sys.path[0]}/{name}.py") for name in sys.modules):
+    sys.exit("a module of ours would hide one of the source's")
 with open(sys.argv[0], "rb") as source:
-    code: types.CodeType = compile(source.read(), sys.argv[0], "exec")
-if "TWINDECK_FORK_SERVER" in os.environ:
-    serve(int(os.environ.pop("TWINDECK_FORK_SERVER")))
+    text: bytes = source.read()
+# `compile` takes a comment that is not UTF-8, and a new start may refuse it.
+text.decode()
+code: types.CodeType = compile(text, sys.argv[0], "exec")
+serve(int(os.environ.pop("TWINDECK_FORK_SERVER")))
 sys.excepthook = show_without_our_frame
 sys.modules["__main__"] = types.ModuleType("__main__")
 vars(sys.modules["__main__"]).update(__file__=sys.argv[0], __builtins__=builtins)

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::process::ExitStatusExt;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -55,6 +55,8 @@ pub(crate) struct Runner<'a> {
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
     pub(super) pace: Mutex<Pace>,
+    /// Once it is cleared, each run is a new start.
+    pub(super) forks: AtomicBool,
     /// Each thread's own, between its runs.
     fork_servers: Mutex<FxHashMap<ThreadId, ForkServer>>,
 }
@@ -86,6 +88,7 @@ impl<'a> Runner<'a> {
             is_sanitized: false,
             cancelled,
             pace,
+            forks: AtomicBool::new(program.has_fork_server),
             fork_servers: Mutex::default(),
         })
     }
@@ -110,7 +113,7 @@ impl<'a> Runner<'a> {
     }
 
     fn run_within(&self, limits: &Limits, arguments: &[&OsStr], input: &[u8]) -> Result<Run> {
-        if self.program.has_fork_server {
+        if self.forks.load(SeqCst) {
             let idle = lock(&self.fork_servers).remove(&thread::current().id());
             let mut server = match idle {
                 Some(server) => server,
@@ -122,6 +125,7 @@ impl<'a> Runner<'a> {
                 }
                 return Ok(run);
             }
+            self.forks.store(false, SeqCst);
         }
         process::run(self.program, arguments, input, limits, &self.environment())
     }

@@ -68,14 +68,16 @@ fn runs_are_forked_unless_flags_are_unusual_or_two_versions_are_timed() {
 
 #[test]
 fn two_versions_are_linked_alike_whatever_their_flags() {
-    if has("cc") {
+    if has("c++") {
         let folder = echo_tests();
         let fails_if_static =
             "#include <sys/auxv.h>\n".to_owned() + &echo_after("if (!getauxval(AT_BASE)) return 1");
-        folder.write("a.c", fails_if_static);
+        folder.write("a.cpp", fails_if_static);
         for flags in ["--old-flags", "--new-flags"] {
             folder
-                .run(&format!("compare any a.c a.c {flags} -O1 --tests t --time 1s --sanitize off"))
+                .run(&format!(
+                    "compare any a.cpp a.cpp {flags} -O1 --tests t --time 1s --sanitize off"
+                ))
                 .exits(0);
         }
     }
@@ -256,4 +258,57 @@ fn a_python_generator_gets_each_seed_and_fresh_random_numbers() {
         assert!(!run("sys.argv[2] * (sys.argv[1] == '7')").out.contains("note"));
         run("random.random()").prints("different inputs for the same seed");
     }
+}
+
+#[test]
+fn a_generator_that_is_seeded_by_an_address_gives_new_inputs() {
+    if !has("c++") {
+        return;
+    }
+    let folder = Folder::new();
+    for address in ["new char", "&global"] {
+        let source = format!(
+            "#include <cstdio>\nint global;\nint main() {{ printf(\"%p\\n\", {address}); }}"
+        );
+        folder.write("gen.cpp", source);
+        folder
+            .run("stress any 'tee -a log' --generator gen.cpp --reference cat --cases 20")
+            .exits(0);
+        let inputs: u32 = folder.shell("sort -u log | wc -l; rm log").out.trim().parse().unwrap();
+        assert!(inputs >= 15, "{address} gave {inputs} inputs");
+    }
+}
+
+#[test]
+fn a_c_program_may_have_its_own_memset() {
+    if has("cc") {
+        let folder = echo_tests();
+        let source = r#"int scanf(const char*, ...), printf(const char*, ...), all[9];
+            void memset(int* at, int value, int count) { while (count--) *at++ = value; }
+            int main() { int n; scanf("%d", &n); memset(all, n, 9); printf("%d\n", all[5]); }"#;
+        folder.write("a.c", source);
+        folder.run("stress any a.c --tests t --sanitize off").exits(0);
+    }
+}
+
+#[test]
+fn python_is_started_anew_where_a_fork_would_differ() {
+    if !has("python3") {
+        return;
+    }
+    let folder = echo_tests();
+    // An editor may save a comment in a code page, which some versions of Python refuse.
+    folder.write("a.py", b"# \xf0\xe5\xf8\nprint(input())\n");
+    let is_refused = folder.shell("echo 1 | python3 a.py 2>&1 || true").out.contains("SyntaxError");
+    folder.run("stress any a.py --tests t").exits(is_refused.into());
+
+    // The server imports a module of this name.
+    folder.write("in/ctypes.py", "ZERO = 0");
+    stress_python(&folder, "from ctypes import ZERO; n += ZERO", "").exits(0);
+
+    folder.write("lacking/_ctypes.py", "raise ImportError");
+    folder.write("a.py", "print(input())");
+    let mut command = folder.command("stress any a.py --tests t");
+    let ran = command.env("PYTHONPATH", folder.path("lacking")).output().unwrap();
+    assert!(ran.status.success(), "{ran:?}");
 }

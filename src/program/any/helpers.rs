@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
+use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
@@ -76,6 +77,11 @@ impl Helpers<'_> {
             }
         }
         digest.digest().to_string()[..KEY_LENGTH].to_owned()
+    }
+
+    /// Set while the generator's runs are forks.
+    pub(super) fn generator_forks(&self) -> Result<&AtomicBool> {
+        Ok(&self.get(Role::Generator)?.runner.forks)
     }
 
     pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>> {

@@ -52,6 +52,9 @@ impl Search<'_> {
         for (source, test) in first.iter().take_while(|_| !failures.is_stopped()) {
             failures.note(search.try_test(*source, test.clone()));
         }
+        if generates && !failures.is_stopped() && turn.plain.is_none() {
+            failures.note(search.stop_forks_that_never_vary());
+        }
         let clock = problem.budget.with_time_times(turn.share).start();
         thread::scope(|scope| {
             for _ in 0..problem.setting.jobs {
@@ -116,16 +119,33 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn doubt_the_generator(&self) -> Result<()> {
-        let generate = |number| self.problem.helpers.generate(self.problem.seed(number));
-        let first = generate(0)?;
-        let mut is_varied = false;
+    fn generate(&self, number: u64) -> Result<Vec<u8>> {
+        self.problem.helpers.generate(self.problem.seed(number))
+    }
+
+    fn varies_from(&self, first: &[u8]) -> Result<bool> {
         for number in 1..SEEDS_COMPARED {
-            is_varied = is_varied || generate(number)? != first;
+            if self.generate(number)? != first {
+                return Ok(true);
+            }
         }
-        let doubt = if !is_varied {
+        Ok(false)
+    }
+
+    /// A generator may take its seed from an address, and forks share theirs.
+    fn stop_forks_that_never_vary(&self) -> Result<()> {
+        let forks = self.problem.helpers.generator_forks()?;
+        if forks.load(SeqCst) && !self.varies_from(&self.generate(0)?)? {
+            forks.store(false, SeqCst);
+        }
+        Ok(())
+    }
+
+    fn doubt_the_generator(&self) -> Result<()> {
+        let first = self.generate(0)?;
+        let doubt = if !self.varies_from(&first)? {
             "it gives the same input for different seeds, so little was tested"
-        } else if generate(0)? != first {
+        } else if self.generate(0)? != first {
             "it gives different inputs for the same seed, so a run cannot be repeated"
         } else {
             return Ok(());
