@@ -13,6 +13,7 @@ use crate::faults::ten_twenty_thirty::Fault;
 use crate::support::*;
 
 const RELEASE: &str = "tests/released/7337f7f";
+const SECOND_RELEASE: &str = "tests/released/f9b8f2b";
 
 fn stored(path: &str) -> String {
     in_repo(&format!("{RELEASE}/{path}"))
@@ -89,6 +90,61 @@ fn reports_merge_to_the_same_totals() {
     let before: Value =
         serde_json::from_slice(&fs::read(stored("reports/stress.json")).unwrap()).unwrap();
     assert_keeps(&before, &merge(&["stress"], 1)[0]);
+}
+
+#[test]
+fn reports_with_costs_and_timings_merge_to_the_same_figures() {
+    let path = |name: &str| in_repo(&format!("{SECOND_RELEASE}/reports/{name}.json"));
+    let verify = run(&format!("merge --json {} {}", path("verify-1"), path("verify-2")));
+    let verify = verify.exits(0).reports();
+    assert_eq!(
+        field(&verify, "outcomes"),
+        json!([{"draw": 236, "loss": 171, "win": 193}, {"unwinnable": 300, "win": 300}])
+    );
+    assert_eq!(field(&verify, "suite"), json!([[600, 2000], [600, 2000]]));
+    assert_eq!(verify[0]["states"]["compared"], 1_109_404);
+    for (name, code) in [("stress", 1), ("stress-any", 1), ("compare", 0)] {
+        let before: Value = serde_json::from_slice(&fs::read(path(name)).unwrap()).unwrap();
+        assert_keeps(&before, &run(&format!("merge --json {}", path(name))).exits(code).report());
+    }
+}
+
+#[test]
+fn positions_decode_to_the_same_games() {
+    let reports = run(&format!("replay --json @/{SECOND_RELEASE}/artifacts")).exits(0).reports();
+    assert_eq!(field(&reports, "replayed"), json!([1, 1]));
+    for (game, target, digest) in [
+        ("10-20-30", "ten_twenty_thirty", "7390e11bf3d1b0ce861fd18961fcfc97470e78c5"),
+        ("hit-or-miss", "hit_or_miss", "fb8f77bb08590ce12c808c20e6a57a23a4c7c64d"),
+    ] {
+        let artifact = format!("@/{SECOND_RELEASE}/artifacts/{target}_position/crash-1");
+        let trace = run(&format!("trace {game} {artifact}")).exits(0).out;
+        assert_eq!(sha1_smol::Sha1::from(&trace).digest().to_string(), digest, "{trace}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_finding_is_replayed_in_the_layout_that_was_saved_with_it() {
+    let folder = Folder::new();
+    folder.shell(&format!("cp -r '{}' .", in_repo(&format!("{SECOND_RELEASE}/findings")))).exits(0);
+    // The first shard has the sample, so the second has only the finding.
+    let by_lines = "awk 'NF == 52 || $0 == \"0\"' | \"$0\" solve 10-20-30";
+    let ran = folder.run(&stress_script("--cases 1 --shard 2/2", by_lines)).exits(1);
+    ran.prints("expected: Win : 66").prints("7ebc4eda61.finding");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_finding_of_another_problem_is_replayed_first() {
+    if !has("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.shell(&format!("cp -r '{}'/. .", in_repo(&format!("{SECOND_RELEASE}/any")))).exits(0);
+    let helpers = "--generator gen.py --reference brute.py --validator valid.py";
+    let report = folder.run(&format!("stress any brute.py {helpers} --cases 1 --json")).exits(0);
+    assert_eq!(report.report()["replayed"], 1);
 }
 
 #[track_caller]
