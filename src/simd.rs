@@ -11,7 +11,7 @@ use fearless_simd::Level;
 #[non_exhaustive]
 pub enum Simd {
     /// What the build may assume of every CPU: by default SSE2 on x86-64, Neon on AArch64, and
-    /// otherwise scalar code. A `target-cpu` flag raises it.
+    /// otherwise scalar code. A `target-cpu` flag with AVX2 raises it.
     Portable,
     /// x86-64 with AVX2 and BMI2.
     Avx2,
@@ -67,3 +67,23 @@ impl Default for Cpu {
         Self::all().next_back().expect("the portable level is always there")
     }
 }
+
+/// Runs `$kernel` compiled for the level of a [`Cpu`], which it gets as `$simd`. The macro of the same
+/// name in `fearless_simd` would also compile it for SSE4.2, which no `Cpu` selects.
+macro_rules! dispatch {
+    ($cpu:expr, $simd:ident => $kernel:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        match $cpu.proof {
+            fearless_simd::Level::Avx512(avx512) => dispatch!(@at avx512, $simd => $kernel),
+            fearless_simd::Level::Avx2(avx2) => dispatch!(@at avx2, $simd => $kernel),
+            other => dispatch!(@at other.as_sse2().expect("x86-64 has SSE2"), $simd => $kernel),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($cpu.proof, $simd => $kernel)
+    }};
+    (@at $proof:expr, $simd:ident => $kernel:expr) => {{
+        let $simd = $proof;
+        fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel)
+    }};
+}
+pub(crate) use dispatch;

@@ -1,8 +1,8 @@
 //! The quick path for the commonest input: whole lines of small numbers and spaces.
 
-use fearless_simd::{dispatch, mask8x64, prelude::*, u8x32, u8x64, u16x32};
+use fearless_simd::{mask8x64, prelude::*, u8x32, u8x64, u16x32};
 
-use crate::simd::Cpu;
+use crate::simd::{Cpu, dispatch};
 
 /// Stands for anything that the general lexer must look at. It is in no game's range.
 const UNUSUAL: u8 = u8::MAX;
@@ -51,7 +51,7 @@ impl Numbers {
                 &padded
             }
         };
-        dispatch!(self.cpu.proof, simd => self.read_chunks(simd, window))
+        dispatch!(self.cpu, simd => self.read_chunks(simd, window))
     }
 
     /// Only the end of the line is a branch, since the lengths of numbers cannot be predicted.

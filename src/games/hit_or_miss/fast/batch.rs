@@ -4,7 +4,6 @@
 //! with the first player, so the rest are seated afresh, next to games with as many players.
 
 use arrayvec::ArrayVec;
-use fearless_simd::dispatch;
 
 use super::first_player::{AfterHit, FirstPlayer};
 use super::later_hand;
@@ -14,6 +13,7 @@ use super::{Case, Fast, HitOrMiss, LANES, Outcome};
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
 use crate::games::watcher::Watcher;
+use crate::simd::dispatch;
 
 /// Fewer games of one size than this are quicker played one at a time.
 const FEWEST_GAMES: usize = 16;
@@ -67,7 +67,7 @@ fn play_alike<W: Watcher<HitOrMiss>>(
                 watcher.show(&state);
             }
         };
-        let first = dispatch!(engine.0.proof, simd => FirstPlayer::play(simd, &cases, 1, watch));
+        let first = dispatch!(engine.0, simd => FirstPlayer::play(simd, &cases, 1, watch));
         for (lane, (case, outcome)) in games.iter_mut().enumerate() {
             **outcome = Some(Outcome::UNWINNABLE);
             let Some(card) = first.last_card(lane) else { continue };
@@ -126,7 +126,7 @@ fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
     watched: Option<usize>,
     watcher: &mut W,
 ) -> Ending {
-    dispatch!(engine.0.proof, simd => {
+    dispatch!(engine.0, simd => {
         later_player::play::<_, STALL>(later_hand::empty(simd), tape, ranks, |after: AfterRound<_>| {
             if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {
                 watcher.show(&state);

@@ -152,10 +152,8 @@ fn remainders(modulus: usize, start: usize) -> &'static [u8] {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-
     use super::*;
-    use crate::simd::Cpu;
+    use crate::simd::{Cpu, dispatch};
 
     #[test]
     fn remainders_are_right() {
@@ -180,7 +178,7 @@ mod tests {
             }
         }
         for cpu in Cpu::all() {
-            (1..=52).for_each(|size| dispatch!(cpu.proof, simd => check(simd, size)));
+            (1..=52).for_each(|size| dispatch!(cpu, simd => check(simd, size)));
         }
     }
 }

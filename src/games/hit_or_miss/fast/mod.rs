@@ -14,13 +14,13 @@ mod pipeline;
 mod stall_rule;
 mod tape;
 
-use fearless_simd::{SimdInt, SimdMask, dispatch, mask8x32, u8x32};
+use fearless_simd::{SimdInt, SimdMask, mask8x32, u8x32};
 
 use super::position::Position;
 use super::{Case, HitOrMiss, Outcome, State};
 use crate::games::watcher::{Nobody, OneGame};
 use crate::model::Engine;
-use crate::simd::{Cpu, Simd};
+use crate::simd::{Cpu, Simd, dispatch};
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,11 +45,11 @@ impl Fast {
 
 impl Engine<HitOrMiss> for Fast {
     fn play(&self, case: &Case) -> Outcome {
-        dispatch!(self.0.proof, simd => pipeline::play(simd, case, None))
+        dispatch!(self.0, simd => pipeline::play(simd, case, None))
     }
 
     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
-        dispatch!(self.0.proof, simd => pipeline::play(simd, case, Some(show)))
+        dispatch!(self.0, simd => pipeline::play(simd, case, Some(show)))
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {

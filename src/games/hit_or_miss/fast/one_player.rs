@@ -1,19 +1,18 @@
 //! Gives each kernel one player from the middle of a game.
 
-use fearless_simd::dispatch;
-
 use super::first_player::FirstPlayer;
 use super::later_hand;
 use super::later_player::{self, AfterRound, Ending};
 use super::tape::Tape;
 use super::{Case, Fast, Outcome, Position, State, pipeline};
 use crate::games::hit_or_miss::GiveUp;
+use crate::simd::dispatch;
 
 type Show<'a> = &'a mut dyn FnMut(&State);
 
 impl Fast {
     pub(in super::super) fn play_from(self, position: &Position, show: Show) -> Outcome {
-        dispatch!(self.0.proof, simd => pipeline::play_from(simd, position, Some(show)))
+        dispatch!(self.0, simd => pipeline::play_from(simd, position, Some(show)))
     }
 
     /// For a position with no arrivals.
@@ -21,7 +20,7 @@ impl Fast {
         let Position { ranks, count, lane, .. } = *position;
         let case = Case::trusted(&[1, ranks, position.give_up as u8], &position.hand);
         let cases = vec![&case; lane + 1];
-        let played = dispatch!(self.0.proof, simd => FirstPlayer::play(simd, &cases, count, |after| {
+        let played = dispatch!(self.0, simd => FirstPlayer::play(simd, &cases, count, |after| {
             if let Some(state) = after.state(lane) {
                 show(&state);
             }
@@ -47,7 +46,7 @@ impl Fast {
             let round = arrival.after_round as usize - 1;
             tape.put(lane, round, [(round, arrival.card)].into_iter());
         }
-        dispatch!(self.0.proof, simd => {
+        dispatch!(self.0, simd => {
             let hands = later_hand::holding(simd, position);
             later_player::play::<_, STALL>(hands, &mut tape, ranks, |after: AfterRound<_>| {
                 if let Some(state) = after.state(lane, 0) {

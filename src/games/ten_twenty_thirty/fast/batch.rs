@@ -89,14 +89,12 @@ pub(super) fn play_from<S: Simd>(
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-
     use super::*;
     use crate::games::watcher::Nobody;
-    use crate::simd::Cpu;
+    use crate::simd::{Cpu, dispatch};
 
     fn play_in_lanes(cases: &[Case]) -> Vec<Option<Outcome>> {
-        dispatch!(Cpu::default().proof, simd => play(simd, cases, Nobody))
+        dispatch!(Cpu::default(), simd => play(simd, cases, Nobody))
     }
 
     #[test]

@@ -8,13 +8,11 @@ mod lanes;
 mod pick_up;
 mod table;
 
-use fearless_simd::dispatch;
-
 use super::position::Position;
 use super::{Case, Outcome, State, TenTwentyThirty};
 use crate::games::watcher::{Nobody, OneGame};
 use crate::model::Engine;
-use crate::simd::{Cpu, Simd};
+use crate::simd::{Cpu, Simd, dispatch};
 
 /// The optimized engine. The default runs at the best level of this CPU.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +30,7 @@ impl Fast {
 
     pub(super) fn play_from(self, position: &Position, show: &mut dyn FnMut(&State)) -> Outcome {
         let start = State::new(0, &position.deck, &position.piles, position.next_pile);
-        dispatch!(self.0.proof, simd => table::play_from(simd, &start, show))
+        dispatch!(self.0, simd => table::play_from(simd, &start, show))
     }
 
     pub(super) fn play_in_a_lane_from(
@@ -40,7 +38,7 @@ impl Fast {
         position: &Position,
         show: &mut dyn FnMut(&State),
     ) -> Option<Outcome> {
-        dispatch!(self.0.proof, simd => batch::play_from(simd, position, show))
+        dispatch!(self.0, simd => batch::play_from(simd, position, show))
     }
 
     /// Plays, one at a time, the games that the lanes left without an outcome.
@@ -52,11 +50,11 @@ impl Fast {
 
 impl Engine<TenTwentyThirty> for Fast {
     fn play(&self, case: &Case) -> Outcome {
-        dispatch!(self.0.proof, simd => table::play(simd, case, |_| {}))
+        dispatch!(self.0, simd => table::play(simd, case, |_| {}))
     }
 
     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
-        dispatch!(self.0.proof, simd => table::play(simd, case, show))
+        dispatch!(self.0, simd => table::play(simd, case, show))
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
@@ -70,11 +68,11 @@ impl Engine<TenTwentyThirty> for Fast {
         show: &mut dyn FnMut(&State),
     ) -> Vec<Outcome> {
         let watcher = OneGame { case: &cases[watched], show };
-        self.finish(cases, dispatch!(self.0.proof, simd => batch::play(simd, cases, watcher)))
+        self.finish(cases, dispatch!(self.0, simd => batch::play(simd, cases, watcher)))
     }
 
     fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
-        dispatch!(self.0.proof, simd => batch::play(simd, cases, Nobody))
+        dispatch!(self.0, simd => batch::play(simd, cases, Nobody))
     }
 
     fn name(&self) -> String {

@@ -48,10 +48,8 @@ pub(super) fn lanes_taking<S: Simd>(ends: Ends<u8x32<S>>) -> [mask8x32<S>; 3] {
 mod tests {
     use std::array;
 
-    use fearless_simd::dispatch;
-
     use super::*;
-    use crate::simd::Cpu;
+    use crate::simd::{Cpu, dispatch};
 
     /// One of the 100,000 sets of five cards.
     fn ends(number: usize) -> Ends<u8> {
@@ -83,7 +81,7 @@ mod tests {
         }
         for cpu in Cpu::all() {
             for first in (0..100_000).step_by(32) {
-                dispatch!(cpu.proof, simd => check(simd, array::from_fn(|lane| ends(first + lane))));
+                dispatch!(cpu, simd => check(simd, array::from_fn(|lane| ends(first + lane))));
             }
         }
     }

@@ -134,10 +134,8 @@ fn where_set<S: Simd>(mask: mask8x32<S>, number: u8) -> u8x32<S> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::dispatch;
-
     use super::*;
-    use crate::simd::Cpu;
+    use crate::simd::{Cpu, dispatch};
 
     #[test]
     fn a_game_stops_at_the_end_of_its_shelf() {
@@ -147,7 +145,7 @@ mod tests {
             lanes.start(0, &case);
             let pile = lanes.queue.slot_mut(0);
             (pile.start[0], pile.end[0]) = (255 - room, 255 - room);
-            let stops = |_: &u8| dispatch!(Cpu::default().proof, simd => lanes.step(simd, 1)) == 1;
+            let stops = |_: &u8| dispatch!(Cpu::default(), simd => lanes.step(simd, 1)) == 1;
             assert_eq!((1..=5).find(stops), Some(room));
             assert_eq!(lanes.outcome(0, u64::from(room)), outcome);
         }
