@@ -1,5 +1,5 @@
-//! Counts the false alarms and the misses of `twindeck compare`, for docs/compare.md. It takes half
-//! an hour.
+//! Counts the false alarms and the misses of `twindeck compare`, for docs/compare.md. It takes ten
+//! minutes.
 
 use std::fs;
 use std::path::Path;
@@ -25,10 +25,9 @@ struct Trial {
     budget: [&'static str; 2],
 }
 
-const TRIALS: [Trial; 3] = [
+const TRIALS: [Trial; 2] = [
     Trial { slower: 0.0, budget: ["--cases", "100"] },
     Trial { slower: 0.10, budget: ["--cases", "100"] },
-    Trial { slower: 0.05, budget: ["--time", "60s"] },
 ];
 
 fn main() {

@@ -30,18 +30,20 @@ mod generate;
 mod isolate;
 pub mod judge;
 mod model;
-#[cfg(all(feature = "cli", unix))]
-mod program;
 mod report;
 mod run;
 mod simd;
 pub mod snapshot;
 mod store;
+#[cfg(all(feature = "cli", unix))]
+mod stress;
 mod text;
+mod timing;
 
 pub use generate::decks::shuffles;
 pub use generate::suite::hard_suite;
 pub use model::{Case, Engine, Game, IllegalCase, Measures, Setting, State};
 pub use report::{Change, Report, Timing};
-pub use run::{Check, CheckError, Comparison, check, hunt};
+pub use run::{Check, CheckError, check, hunt};
 pub use simd::Simd;
+pub use timing::Comparison;

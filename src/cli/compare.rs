@@ -6,9 +6,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Status;
-use super::judging::{Call, Judging, Rival, Subject, SubjectName, USUAL_TIME};
+use super::judging::{DEFAULT_TIME, Judging};
 use super::options::ProblemName;
-use crate::run::Race;
+use super::problem::Request;
+use crate::stress::{Name, Subject};
+use crate::timing::Benchmark;
 
 /// Test a new version of a solution, then time it against the old one
 #[derive(Args)]
@@ -48,23 +50,25 @@ pub(super) struct Compare {
 
 impl Compare {
     pub fn run(mut self) -> Result<Status> {
-        let mut race = Race { time: self.options.budget.time.take(), gate: self.fail_if_slower };
+        let mut benchmark =
+            Benchmark { time: self.options.budget.time.take(), gate: self.fail_if_slower };
         // A given input is tested whole, however long that takes.
-        if let (Some(whole), None) = (race.time, &self.options.input) {
-            let test_time = USUAL_TIME.min(whole / 2);
+        if let (Some(whole), None) = (benchmark.time, &self.options.input) {
+            let test_time = DEFAULT_TIME.min(whole / 2);
             self.options.budget.time = Some(test_time);
-            race.time = Some(whole - test_time);
+            benchmark.time = Some(whole - test_time);
         }
         let options = &self.options;
         let version = |name, compiler: Option<OsString>, flags: Option<String>| Subject {
-            name: SubjectName::Word(name),
+            name: Name::Word(name),
             compiler: compiler.or(options.compiler.clone()),
             flags: flags.or(options.flags.clone()),
+            may_be_old_code: self.game != ProblemName::Any,
         };
         let old = version(self.old, self.old_compiler, self.old_flags);
         let subject = version(self.new, self.new_compiler, self.new_flags);
-        let call = Call { problem: self.game, options, subject, rival: Some(Rival { old, race }) };
-        Ok(options.views.show([call.run()]))
+        let request = Request { problem: self.game, options, subject, old: Some((old, benchmark)) };
+        Ok(options.views.show([request.run()]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! `hunt`: searches for rare games.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -43,7 +43,7 @@ pub(super) struct HuntCommand {
     /// Start from the built-in hard suite as well
     #[arg(long)]
     from_suite: bool,
-    /// Write the best 2,000 decks to this file, in the hard suite's format
+    /// Keep the best 2,000 decks in this file, with those it has, in the hard suite's format
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
     /// The folder for the archive; one that is there is resumed
@@ -70,6 +70,7 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     check_focus::<G>(&options.focus)?;
     let file = ArchiveFile::open::<G>(&options.out, workers.shard)?;
     let stored = file.load::<G>()?;
+    let earlier_suite = options.suite.as_deref().map(load_suite::<G>).transpose()?;
     let mut hunt = Hunt::<G>::new(seed, workers.shard());
     hunt.focus.clone_from(&options.focus);
     hunt.generations = stored.generations;
@@ -85,7 +86,11 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     let share = budget.cases.map(|cases| workers.shard().share_of(cases));
     let mut saved = search(&mut hunt, budget, share, &file);
     if let Some(path) = &options.suite {
-        let text = suite::to_text(&select(&hunt.archive));
+        // The decks that the file has compete too, so a short hunt cannot make it worse.
+        let mut candidates = Archive::<G>::new();
+        candidates.restore(&earlier_suite.unwrap_or_default());
+        candidates.restore(&hunt.archive.entries());
+        let text = suite::to_text(&select(&candidates));
         saved = saved.and(files::replace(path, text.as_bytes()));
     }
 
@@ -112,6 +117,14 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     report.seconds = started.elapsed().as_secs_f64();
     report.complete = !interrupted();
     Ok(report)
+}
+
+fn load_suite<G: Judged>(path: &Path) -> Result<Vec<suite::Entry<G>>, FileError> {
+    if !path.is_file() {
+        return Ok(Vec::new());
+    }
+    let refuse = |cause| FileError::about(path, format!("not a suite of {}: {cause}", G::NAME));
+    suite::parse(&files::read_text(path)?).map_err(refuse)
 }
 
 fn check_focus<G: Judged>(focus: &[String]) -> Result<()> {

@@ -26,7 +26,7 @@ impl<G: Judged> Input<G> {
         Self::new(path, CaseFile::open_strict(path)?)
     }
 
-    fn new(path: &Path, file: CaseFile<G>) -> Result<Self> {
+    pub fn new(path: &Path, file: CaseFile<G>) -> Result<Self> {
         match file {
             CaseFile::Finding(finding) => {
                 Ok(Self::Finding([finding.cases, finding.original].concat().into_iter()))

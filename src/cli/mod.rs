@@ -11,11 +11,7 @@ macro_rules! for_game {
 }
 
 #[cfg(unix)]
-mod any;
-#[cfg(unix)]
 mod compare;
-#[cfg(unix)]
-mod decks;
 mod exhaust;
 mod export;
 mod generate;
@@ -26,6 +22,8 @@ mod judging;
 mod merge;
 mod options;
 mod output;
+#[cfg(unix)]
+mod problem;
 mod replay;
 mod solve;
 #[cfg(unix)]

@@ -39,7 +39,7 @@ impl GameName {
 
 /// What a program is meant to solve.
 #[cfg(unix)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum ProblemName {
     Game(GameName),
     Any,
@@ -76,8 +76,12 @@ pub(super) struct RuleOption {
 }
 
 impl RuleOption {
+    pub fn asked(&self) -> Option<Rules> {
+        self.give_up.map(|rule| Rules::Only(rule as u8))
+    }
+
     pub fn or(&self, default: Rules) -> Rules {
-        self.give_up.map_or(default, |rule| Rules::Only(rule as u8))
+        self.asked().unwrap_or(default)
     }
 }
 

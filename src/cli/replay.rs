@@ -12,7 +12,7 @@ use super::Status;
 use super::options::{GameName, SimdOption, job_count};
 use super::verify::{engine_campaign, replay_command};
 use super::views::Views;
-use crate::compare::check_position;
+use crate::compare::{Detail, check_position};
 use crate::fuzz::{check_parser, position_finding};
 use crate::isolate::{NoOutcome, Role, protect};
 use crate::judge::Judged;
@@ -181,7 +181,7 @@ fn replay_parser<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<Finding
         return None;
     };
     let summary = format!("the parser fails at {location}: {message}");
-    Some(FindingReport::new(Verdict::RE, summary, String::new()))
+    Some(FindingReport::new(Verdict::RE, summary, Detail::default()))
 }
 
 fn replay_position<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {

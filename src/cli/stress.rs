@@ -6,8 +6,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::judging::{Call, Judging, Subject, SubjectName};
+use super::judging::Judging;
 use super::options::ProblemName;
+use super::problem::Request;
+use crate::stress::{Name, Subject};
 
 /// Test a solution against the oracle, and hand back one failing deck
 #[derive(Args)]
@@ -36,10 +38,11 @@ impl Stress {
     pub fn run(self) -> Result<Status> {
         let options = &self.options;
         let subject = Subject {
-            name: self.source.map_or(SubjectName::Command(self.command), SubjectName::Word),
+            name: self.source.map_or(Name::Command(self.command), Name::Word),
             compiler: options.compiler.clone(),
             flags: options.flags.clone(),
+            may_be_old_code: self.game != ProblemName::Any,
         };
-        Ok(options.views.show([Call { problem: self.game, options, subject, rival: None }.run()]))
+        Ok(options.views.show([Request { problem: self.game, options, subject, old: None }.run()]))
     }
 }

@@ -52,7 +52,7 @@ pub(super) struct EngineRun {
     #[command(flatten)]
     simd: SimdOption,
     /// The folder for findings
-    #[arg(long, value_name = "DIR", default_value = FindingStore::USUAL_FOLDER)]
+    #[arg(long, value_name = "DIR", default_value = FindingStore::DEFAULT_FOLDER)]
     out: PathBuf,
     #[command(flatten)]
     pub views: Views,

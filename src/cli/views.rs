@@ -1,12 +1,13 @@
 //! Shows a command's reports in the forms asked for, and works out its exit status.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::Args;
 use clap::builder::styling::AnsiColor;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Status;
 use super::options::GameName;
@@ -23,10 +24,10 @@ pub(super) struct Views {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(writable))]
     junit: Option<PathBuf>,
     /// Also write a self-contained web page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(writable))]
     html: Option<PathBuf>,
 }
 
@@ -110,6 +111,21 @@ fn status(reports: &[Report]) -> Status {
         None if reports.iter().all(Report::passed) => Status::Clean,
         None => Status::Error,
     }
+}
+
+/// Refuses a report's path before the run, and leaves the file as it is.
+fn writable(path: PathBuf) -> Result<PathBuf, FileError> {
+    let tried = if !path.exists() {
+        let folder = path.ancestors().find(|folder| folder.exists());
+        tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
+    } else if path.is_file() || path.is_dir() {
+        File::options().append(true).open(&path)
+    } else {
+        // Opening a pipe would wait for its reader, and closing it would end that.
+        return Ok(path);
+    };
+    tried.map_err(|cause| FileError::cannot("write", &path, cause))?;
+    Ok(path)
 }
 
 /// Not by renaming, since the path may be a pipe or a device.

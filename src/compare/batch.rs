@@ -3,7 +3,7 @@
 use super::engines::Expected;
 use super::lockstep::{Lockstep, find};
 use super::referee::is_right;
-use super::side_by_side::{rows_alone, table};
+use super::side_by_side::rows_alone;
 use super::{Engines, Failure, Place, StateCount, Symptom};
 use crate::generate::company::Company;
 use crate::isolate::{NoOutcome, Role, protect, record};
@@ -154,8 +154,8 @@ impl<G: Game> Engines<G> {
             let state = &expected.states[missing];
             failure.moment = state.moment();
             failure.detail = lockstep.last_agreed(missing, None);
-            let rows = table(&rows_alone(expected.states, missing));
-            failure.detail += &format!("the batch never shows {}:\n{rows}", state.title());
+            let heading = format!("the batch never shows {}", state.title());
+            failure.detail.table(heading, rows_alone(expected.states, missing));
         }
         if !matches!(failure.symptom, Symptom::Panic { .. } | Symptom::Endless) {
             failure.symptom = Symptom::WrongInBatch;

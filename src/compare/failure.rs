@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use super::detail::Detail;
 use crate::isolate::{NoOutcome, Role};
 use crate::model::Verdict;
 
@@ -14,7 +15,7 @@ pub(crate) struct Failure {
     /// How late in the game it shows, as a [`State::moment`](crate::State::moment).
     pub moment: u64,
     pub summary: String,
-    pub detail: String,
+    pub detail: Detail,
 }
 
 /// Where the engine goes wrong.
@@ -62,7 +63,7 @@ pub(crate) enum Symptom {
 
 impl Failure {
     pub fn new(symptom: Symptom, engine: Role, summary: String) -> Self {
-        Self { symptom, engine, place: Place::Alone, moment: 0, summary, detail: String::new() }
+        Self { symptom, engine, place: Place::Alone, moment: 0, summary, detail: Detail::default() }
     }
 
     pub fn no_outcome(engine: Role, name: &str, cause: NoOutcome) -> Self {

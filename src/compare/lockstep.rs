@@ -4,7 +4,8 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::side_by_side::{rows_alone, table};
+use super::detail::Detail;
+use super::side_by_side::rows_alone;
 use crate::isolate::cut_short;
 use crate::model::State;
 
@@ -120,14 +121,16 @@ impl<'a, S: State> Lockstep<'a, S> {
     }
 
     /// The last state before index `end` that both showed alike, laid out; or nothing.
-    pub fn last_agreed(&self, end: usize, player: Option<usize>) -> String {
-        for (at, state) in self.expected[..end].iter().enumerate().rev() {
-            if self.agreed[at] && player.is_none_or(|player| state.player() == player) {
-                let rows = table(&rows_alone(self.expected, at));
-                return format!("last agreed, after {}:\n{rows}", state.title());
-            }
+    pub fn last_agreed(&self, end: usize, player: Option<usize>) -> Detail {
+        let mut detail = Detail::default();
+        let is_wanted = |&at: &usize| {
+            self.agreed[at] && player.is_none_or(|player| self.expected[at].player() == player)
+        };
+        if let Some(at) = (0..end).rfind(is_wanted) {
+            let heading = format!("last agreed, after {}", self.expected[at].title());
+            detail.table(heading, rows_alone(self.expected, at));
         }
-        String::new()
+        detail
     }
 }
 

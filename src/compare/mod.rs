@@ -2,6 +2,7 @@
 //! and touches no file.
 
 mod batch;
+mod detail;
 mod engines;
 mod failure;
 mod lockstep;
@@ -11,14 +12,17 @@ mod shrink;
 mod shrink_batch;
 mod side_by_side;
 mod steps;
+mod tries;
 #[cfg(all(feature = "cli", unix))]
 mod written;
 
+pub(crate) use detail::{Detail, Label};
 pub(crate) use engines::{Engines, Expected};
 pub(crate) use failure::{Failure, Place, Symptom};
 pub(crate) use lockstep::StateCount;
 pub(crate) use position::check_position;
-pub(crate) use shrink::{fewest, shrink};
+pub(crate) use shrink::shrink;
 pub(crate) use steps::Stepper;
+pub(crate) use tries::{Tries, delta_debug};
 #[cfg(all(feature = "cli", unix))]
 pub(crate) use written::first_wrong_move;

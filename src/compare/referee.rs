@@ -1,7 +1,7 @@
 //! Says how one engine's play of one game differs from the baseline's.
 
 use super::lockstep::{Difference, Lockstep, StateCount};
-use super::side_by_side::{Row, rows_paired, table};
+use super::side_by_side::{Row, rows_paired};
 use super::{Failure, Symptom};
 use crate::isolate::{NoOutcome, Role};
 use crate::model::{Game, State};
@@ -34,7 +34,7 @@ impl Referee {
     ) -> Failure {
         if let Some(difference) = &lockstep.difference {
             let mut failure = self.wrong_state(lockstep, difference);
-            failure.detail += &self.endings::<G>(expected, actual);
+            failure.detail.text(self.endings::<G>(expected, actual));
             return failure;
         }
         if actual.as_ref().is_ok_and(|actual| actual == expected) {
@@ -79,10 +79,11 @@ impl Referee {
             None => String::new(),
         };
         rows.insert(0, Row { label: String::new(), cells: vec![baseline.clone(), name.clone()] });
-        let agreed = lockstep.last_agreed(*at, Some(shown.player()));
+        let mut detail = lockstep.last_agreed(*at, Some(shown.player()));
+        detail.table(format!("after {title}"), rows);
         Failure {
             moment: shown.moment(),
-            detail: format!("{agreed}after {title}:\n{}", table(&rows)),
+            detail,
             ..Failure::new(Symptom::WrongState { row }, *role, summary)
         }
     }
@@ -97,10 +98,10 @@ impl Referee {
         let right = format!("{baseline} ends with \"{expected}\"");
         match actual {
             Ok(actual) if actual == *expected => {
-                format!("both end with \"{expected}\": the difference cancels out\n")
+                format!("both end with \"{expected}\": the difference cancels out")
             }
-            Ok(actual) => format!("{right}, {name} with \"{actual}\"\n"),
-            Err(cause) => format!("{right}; {}\n", Failure::no_outcome(*role, name, cause).summary),
+            Ok(actual) => format!("{right}, {name} with \"{actual}\""),
+            Err(cause) => format!("{right}; {}", Failure::no_outcome(*role, name, cause).summary),
         }
     }
 
@@ -120,6 +121,6 @@ impl Referee {
             title(lockstep.expected.first()),
             title(lockstep.expected.last())
         );
-        Failure { detail, ..Failure::new(Symptom::UnmatchedStates, *role, summary) }
+        Failure { detail: detail.into(), ..Failure::new(Symptom::UnmatchedStates, *role, summary) }
     }
 }

@@ -1,16 +1,15 @@
 //! Makes a failing case smaller while it keeps failing in the same way.
 
-use std::time::{Duration, Instant};
-
 use super::shrink_batch::shrink_batch;
+use super::tries::{Tries, delta_debug};
 use super::{Engines, Failure, Place};
 use crate::generate::simpler::{
     tiny_decks, with_a_lower_card, with_a_lower_setting, with_fewer_cards,
 };
 use crate::model::{Case, Finding, Game};
 
-/// A backstop for slow engines. Shrinking is otherwise bounded by its number of tries.
-const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// A try counts once for each card of its games, so this is some 4,000 tries of a full deck.
+const TRIES: u64 = 200_000;
 const TINY_DECKS_FOR_EACH_LENGTH: usize = 1000;
 /// A difference may come twice as late as the original's, and this much more.
 const SPARE_MOMENTS: u64 = 1000;
@@ -29,11 +28,11 @@ pub(crate) fn shrink<G: Game>(
         }
         Place::Alone => *engines.check_all(cases).err()?,
     };
-    let deadline = Instant::now() + TIME_LIMIT;
+    let tries = &Tries::new(TRIES);
     let mut cases = cases.to_vec();
     if failure.place != Place::Alone && cases.len() > 1 {
         let finding;
-        (failure, finding) = shrink_batch(engines, &cases, failure, deadline);
+        (failure, finding) = shrink_batch(engines, &cases, failure, tries);
         if finding.cases.len() > 1 {
             return Some((failure, finding));
         }
@@ -43,41 +42,23 @@ pub(crate) fn shrink<G: Game>(
     }
     let symptom = failure.symptom.clone();
     let fails = |cases: &[Case<G>]| {
+        tries.spend(cards_in(cases));
         let failure = *engines.check_all(cases).err()?;
         (failure.symptom == symptom).then_some(failure)
     };
-    let cases = fewest(cases, deadline, |fewer| {
+    let cases = delta_debug(cases, tries, |fewer| {
         let Some(same) = fails(fewer) else { return false };
         failure = same;
         true
     });
     let [original] = cases[..] else { return Some((failure, Finding::of(&cases))) };
-    let (failure, case) =
-        Shrinker::new(&|case| fails(&[*case]), original, failure, deadline).shrink();
+    let (failure, case) = Shrinker::new(&|case| fails(&[*case]), original, failure, tries).shrink();
     let original = if case == original { Vec::new() } else { cases };
     Some((failure, Finding { cases: vec![case], original }))
 }
 
-/// Drops ever smaller stretches of `items` for as long as the rest still `fails`.
-pub(crate) fn fewest<T: Clone>(
-    mut items: Vec<T>,
-    deadline: Instant,
-    mut fails: impl FnMut(&[T]) -> bool,
-) -> Vec<T> {
-    let mut stretch = items.len();
-    while stretch > 1 {
-        stretch = stretch.div_ceil(2);
-        let mut start = 0;
-        while start < items.len() && Instant::now() < deadline {
-            let rest = [&items[..start], &items[items.len().min(start + stretch)..]].concat();
-            if !rest.is_empty() && fails(&rest) {
-                items = rest;
-            } else {
-                start += stretch;
-            }
-        }
-    }
-    items
+pub(super) fn cards_in<G: Game>(cases: &[Case<G>]) -> u64 {
+    cases.iter().map(|case| case.cards().len() as u64).sum()
 }
 
 /// Shrinks one game.
@@ -88,7 +69,7 @@ pub(super) struct Shrinker<'a, G> {
     failure: Failure,
     /// Odd decks can run very long, and fewer cards are no help if the difference comes far later.
     latest: u64,
-    deadline: Instant,
+    tries: &'a Tries,
 }
 
 impl<'a, G: Game> Shrinker<'a, G> {
@@ -96,10 +77,10 @@ impl<'a, G: Game> Shrinker<'a, G> {
         fails: &'a dyn Fn(&Case<G>) -> Option<Failure>,
         case: Case<G>,
         failure: Failure,
-        deadline: Instant,
+        tries: &'a Tries,
     ) -> Self {
         let latest = failure.moment.saturating_mul(2).saturating_add(SPARE_MOMENTS);
-        Self { fails, case, failure, latest, deadline }
+        Self { fails, case, failure, latest, tries }
     }
 
     pub fn shrink(mut self) -> (Failure, Case<G>) {
@@ -120,7 +101,7 @@ impl<'a, G: Game> Shrinker<'a, G> {
             }
         }
         if self.case != original {
-            self.failure.detail += &format!("in the original, {summary}\n");
+            self.failure.detail.text(format!("in the original, {summary}"));
         }
         (self.failure, self.case)
     }
@@ -142,7 +123,7 @@ impl<'a, G: Game> Shrinker<'a, G> {
     /// Takes the case if it is simpler, and fails in the same way.
     fn offer(&mut self, case: Case<G>) -> bool {
         let best = Size::of(&self.case, self.failure.moment);
-        if Size::of(&case, 0) >= best || Instant::now() >= self.deadline {
+        if Size::of(&case, 0) >= best || self.tries.are_spent() {
             return false;
         }
         let Some(failure) = (self.fails)(&case) else { return false };
@@ -197,8 +178,8 @@ mod tests {
         let engines = Engines::<TenTwentyThirty>::pair(Naive, faulty);
         let fails = |case: &Case| engines.check_all(&[*case]).err().map(|failure| *failure);
         let failure = fails(&original).unwrap();
-        let mut shrinker =
-            Shrinker::new(&fails, original, failure, Instant::now() + 100 * TIME_LIMIT);
+        let tries = Tries::new(TRIES);
+        let mut shrinker = Shrinker::new(&fails, original, failure, &tries);
         assert_eq!([original, longer].map(|case| Naive.play(&case).deals()), [1831, 22_731]);
         assert!(!shrinker.offer(longer));
         shrinker.latest = u64::MAX;

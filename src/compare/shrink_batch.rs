@@ -1,9 +1,8 @@
 //! Shrinks a batch that fails as one: finds the wrong game, drops or simplifies the others, and
 //! then shrinks that game among them.
 
-use std::time::Instant;
-
-use super::shrink::{Shrinker, fewest};
+use super::shrink::{Shrinker, cards_in};
+use super::tries::{Tries, delta_debug};
 use super::{Engines, Failure, Place};
 use crate::model::{Case, Finding, Game};
 
@@ -41,12 +40,12 @@ pub(super) fn shrink_batch<G: Game>(
     engines: &Engines<G>,
     cases: &[Case<G>],
     mut failure: Failure,
-    deadline: Instant,
+    tries: &Tries,
 ) -> (Failure, Finding<G>) {
     let mut cases = cases.to_vec();
     let at = match failure.place {
         Place::Lane(at) if !failure.is_panic() => Some(at),
-        _ => blame(engines, &mut cases, &failure, deadline),
+        _ => blame(engines, &mut cases, &failure, tries),
     };
     let Some(at) = at else {
         failure = engines.check_all(&cases).err().map_or(failure, |again| *again);
@@ -56,6 +55,8 @@ pub(super) fn shrink_batch<G: Game>(
     let fails = |seats: &[Seat<G>], wrong: &Case<G>| {
         let at = seats.iter().position(|&seat| seat == Seat::Wrong)?;
         let batch = seated(seats, wrong);
+        // The oracle plays only the wrong game, and the others cost little beside it.
+        tries.spend(cards_in(&[*wrong]) + batch.len() as u64);
         if !batch.iter().all(|case| engines.all_play(case)) {
             return None;
         }
@@ -67,13 +68,13 @@ pub(super) fn shrink_batch<G: Game>(
     let original = cases[at];
     let mut seats: Vec<_> = cases.iter().map(|&case| Seat::Other(case)).collect();
     seats[at] = Seat::Wrong;
-    seats = fewest(seats, deadline, |seats| fails(seats, &original).is_some());
+    seats = delta_debug(seats, tries, |seats| fails(seats, &original).is_some());
     let fewer = seated(&seats, &original);
-    simplify(&mut seats, deadline, |seats| fails(seats, &original).is_some());
+    simplify(&mut seats, tries, |seats| fails(seats, &original).is_some());
     let Some(failure) = fails(&seats, &original) else { return (failure, Finding::of(&cases)) };
 
     let fails_here = |wrong: &Case<G>| fails(&seats, wrong);
-    let (failure, wrong) = Shrinker::new(&fails_here, original, failure, deadline).shrink();
+    let (failure, wrong) = Shrinker::new(&fails_here, original, failure, tries).shrink();
     let cases = seated(&seats, &wrong);
     let original = if cases == fewer { Vec::new() } else { fewer };
     (failure, Finding { cases, original })
@@ -89,10 +90,11 @@ fn blame<G: Game>(
     engines: &Engines<G>,
     cases: &mut Vec<Case<G>>,
     failure: &Failure,
-    deadline: Instant,
+    tries: &Tries,
 ) -> Option<usize> {
     let engine = engines.get(failure.engine)?;
     let fails = |cases: &[Case<G>]| {
+        tries.spend(cases.len() as u64);
         let played = engines.play_batch(failure.engine, engine, cases);
         played.is_err_and(|again| again.symptom == failure.symptom)
     };
@@ -100,15 +102,14 @@ fn blame<G: Game>(
         // Only watched play fails, so the watched game is the one.
         return failure.place.lane();
     }
-    *cases = fewest(cases.clone(), deadline, fails);
-    let is_to_blame =
-        |&case: &Case<G>| Instant::now() < deadline && fails(&vec![case; cases.len()]);
+    *cases = delta_debug(cases.clone(), tries, fails);
+    let is_to_blame = |&case: &Case<G>| !tries.are_spent() && fails(&vec![case; cases.len()]);
     // Nothing else is the fault of one game among others.
     cases.iter().position(is_to_blame).filter(|_| failure.is_panic() && cases.len() > 1)
 }
 
 /// Puts the simplest kind of game in each other seat, as far as the batch still `fails`.
-fn simplify<G: Game>(seats: &mut [Seat<G>], deadline: Instant, fails: impl Fn(&[Seat<G>]) -> bool) {
+fn simplify<G: Game>(seats: &mut [Seat<G>], tries: &Tries, fails: impl Fn(&[Seat<G>]) -> bool) {
     for simpler in [Seat::Smallest, Seat::Blank, Seat::Copy] {
         // Games that must be of one size can only change together.
         let replace = |&seat| if matches!(seat, Seat::Other(_)) { simpler } else { seat };
@@ -119,7 +120,7 @@ fn simplify<G: Game>(seats: &mut [Seat<G>], deadline: Instant, fails: impl Fn(&[
         for index in 0..seats.len() {
             let before = seats[index];
             seats[index] = all[index];
-            if Instant::now() >= deadline || !fails(seats) {
+            if tries.are_spent() || !fails(seats) {
                 seats[index] = before;
             }
         }

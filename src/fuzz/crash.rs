@@ -51,7 +51,7 @@ pub(super) fn report<G: Game>(failure: &Failure, finding: &Finding<G>, owner: Ow
     let keep = match owner {
         Owner::Twindeck => format!("cp {path} tests/regressions/"),
         Owner::User => {
-            let folder = shell_path(&Path::new(FindingStore::USUAL_FOLDER).join(G::NAME));
+            let folder = shell_path(&Path::new(FindingStore::DEFAULT_FOLDER).join(G::NAME));
             format!("mkdir -p {folder} && cp {path} {folder}/")
         }
     };
@@ -59,5 +59,6 @@ pub(super) fn report<G: Game>(failure: &Failure, finding: &Finding<G>, owner: Ow
     if let (Owner::Twindeck, false) = (owner, failure.engine == Role::Reference) {
         report.replay = Some(format!("twindeck replay {path}"));
     }
-    format!("{report}keep:     {keep}\n")
+    report.keep = Some(keep);
+    report.to_string()
 }

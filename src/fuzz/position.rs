@@ -1,17 +1,17 @@
 //! The check behind the `*_position` targets, which start in the middle of a game.
 
-use std::time::{Duration, Instant};
-
 use super::crash::{Owner, artifact_folder};
 use super::hang;
-use crate::compare::{self, Failure, fewest};
+use crate::compare::{self, Detail, Failure, Label, Tries, delta_debug};
 use crate::isolate::install_panic_hook;
 use crate::judge::Judged;
 use crate::model::Position;
 use crate::report::FindingReport;
+use crate::store::FindingFiles;
 use crate::text::shell_path;
 
-const SHRINKING_TIME: Duration = Duration::from_secs(2);
+/// Enough to try every lower value of every byte several times.
+const SHRINKING_TRIES: u64 = 20_000;
 
 /// Plays each path of a built-in game's fast engine from the position that the bytes give.
 ///
@@ -23,36 +23,37 @@ pub fn check_position<G: Judged>(bytes: &[u8]) {
     hang::watch::<G>(Owner::Twindeck);
     let Err(failure) = compare::check_position(&G::Position::decode(bytes)) else { return };
     let (failure, bytes) = shrink::<G>(*failure, bytes);
-    let mut text = position_finding::<G>(&failure, &bytes).to_string();
+    let mut report = position_finding::<G>(&failure, &bytes);
     if let Some(folder) = artifact_folder() {
         let path = folder.join(format!("crash-{}", sha1_smol::Sha1::from(&bytes).digest()));
         if std::fs::write(&path, &bytes).is_ok() {
-            let (path, game, prefix) = (shell_path(&path), G::NAME, G::FUZZ_PREFIX);
-            text += &format!(
-                "saved:    {path}\ntrace:    twindeck trace {game} {path}\n\
-                 replay:   twindeck replay {path}\n\
-                 keep:     cp {path} tests/corpus/{prefix}_position/\n"
-            );
+            report.set_files(&FindingFiles::at(&path));
+            let path = shell_path(&path);
+            report.trace = Some(format!("twindeck trace {} {path}", G::NAME));
+            report.replay = Some(format!("twindeck replay {path}"));
+            report.keep = Some(format!("cp {path} tests/corpus/{}_position/", G::FUZZ_PREFIX));
         }
     }
-    panic!("{text}");
+    panic!("{report}");
 }
 
 pub(crate) fn position_finding<G: Judged>(failure: &Failure, bytes: &[u8]) -> FindingReport {
-    let position = G::Position::decode(bytes).to_string().replace('\n', "\n    ");
-    let detail = format!("from the position:\n    {position}\n{}", failure.detail);
+    let mut detail = Detail::default();
+    detail.field(Label::Position, G::Position::decode(bytes).to_string());
+    detail.append(failure.detail.clone());
     FindingReport::new(failure.verdict(), failure.summary.clone(), detail)
 }
 
 /// Fewer and lower bytes are a smaller position.
 fn shrink<G: Judged>(mut failure: Failure, bytes: &[u8]) -> (Failure, Vec<u8>) {
-    let deadline = Instant::now() + SHRINKING_TIME;
+    let tries = Tries::new(SHRINKING_TRIES);
     let size = |bytes: &[u8]| G::Position::decode(bytes).to_string().len();
     let mut smallest = size(bytes);
     let mut fails = |bytes: &[u8]| {
-        if size(bytes) > smallest || Instant::now() >= deadline {
+        if size(bytes) > smallest || tries.are_spent() {
             return false;
         }
+        tries.spend(1);
         match compare::check_position(&G::Position::decode(bytes)) {
             Err(same) if same.symptom == failure.symptom => {
                 failure = *same;
@@ -73,7 +74,7 @@ fn shrink<G: Judged>(mut failure: Failure, bytes: &[u8]) -> (Failure, Vec<u8>) {
             });
             bytes[index] = lower.unwrap_or(own);
         }
-        bytes = fewest(bytes, deadline, &mut fails);
+        bytes = delta_debug(bytes, &tries, &mut fails);
         if bytes == before {
             return (failure, bytes);
         }

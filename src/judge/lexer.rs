@@ -253,3 +253,16 @@ pub(crate) fn starts_with_numbers(text: impl Read) -> bool {
     let mut lexer = Lexer::new(text, false);
     lexer.skip_titles().is_ok() && (0..TELLING_TOKENS).all(|_| matches!(lexer.token(), Ok(Some(_))))
 }
+
+/// The line that each token of a valid input is on.
+#[cfg(all(feature = "cli", unix))]
+pub(crate) fn lines_of_tokens(file: &[u8]) -> Vec<u64> {
+    let mut lexer = Lexer::new(crate::text::decoded(file), false);
+    let mut lines = Vec::new();
+    if lexer.skip_titles().is_ok() {
+        while let Ok(Some(_)) = lexer.token() {
+            lines.push(lexer.token_line);
+        }
+    }
+    lines
+}

@@ -26,6 +26,8 @@ pub use reader::InputError;
 pub(crate) use reader::Reader;
 pub(crate) use sealed::Sealed;
 pub(crate) use writer::*;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use {lexer::lines_of_tokens, reader::values_in_a_case};
 
 use crate::compare::Engines;
 use crate::model::{Case, Engine, Game, IllegalCase, JudgeFormat, Position};
@@ -38,7 +40,7 @@ mod sealed {
 }
 
 /// A built-in game: one that a judge set, and that the command line knows.
-pub trait Judged: Game + Sealed {
+pub trait Judged: Game<Outcome: Sync> + Sealed {
     /// The judge's name for the problem.
     #[doc(hidden)]
     const ALIAS: &'static str;

@@ -225,7 +225,7 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 }
 
-fn values_in_a_case<G: Game>() -> usize {
+pub(crate) fn values_in_a_case<G: Game>() -> usize {
     format::<G>().written_settings + G::STANDARD_DECK.len()
 }
 

@@ -51,8 +51,8 @@ pub(crate) fn input<G: Game>(cases: &[Case<G>]) -> Vec<u8> {
 
 /// The answer lines for cases numbered from `first`.
 pub(crate) fn answers<G: Game>(first: u64, outcomes: &[G::Outcome]) -> Vec<u8> {
-    const USUAL_LINE_BYTES: usize = 32;
-    let mut out = Vec::with_capacity(outcomes.len() * USUAL_LINE_BYTES);
+    const TYPICAL_LINE_BYTES: usize = 32;
+    let mut out = Vec::with_capacity(outcomes.len() * TYPICAL_LINE_BYTES);
     for (number, outcome) in (first..).zip(outcomes) {
         (format::<G>().write_answer)(&mut out, number, outcome);
     }
@@ -60,6 +60,7 @@ pub(crate) fn answers<G: Game>(first: u64, outcomes: &[G::Outcome]) -> Vec<u8> {
 }
 
 /// One of a judge's tests.
+#[derive(Clone)]
 pub(crate) struct TestFiles {
     pub input: Vec<u8>,
     pub answer: Vec<u8>,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::{Failure, Stepper};
+use crate::compare::{Detail, Failure, Label, Stepper};
 use crate::model::{Case, Finding, Game, Verdict};
 use crate::store::FindingFiles;
 use crate::text::{grouped, printable_lines};
@@ -22,7 +22,7 @@ pub(crate) struct FindingReport {
     pub original: Vec<String>,
     /// Which of `cases` is played wrongly, from 1, when they are a batch.
     pub wrong_case: Option<usize>,
-    pub detail: String,
+    pub detail: Detail,
     /// How many times the run met it.
     pub count: u64,
     pub flaky: bool,
@@ -32,13 +32,16 @@ pub(crate) struct FindingReport {
     pub save_error: Option<String>,
     pub trace: Option<String>,
     pub replay: Option<String>,
+    /// The command that makes a regression test of a fuzz target's finding.
+    #[serde(skip)]
+    pub keep: Option<String>,
     #[serde(skip)]
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the HTML page reads it"))]
     pub stepper: Stepper,
 }
 
 impl FindingReport {
-    pub fn new(verdict: Verdict, summary: String, detail: String) -> Self {
+    pub fn new(verdict: Verdict, summary: String, detail: Detail) -> Self {
         Self { verdict, summary, detail, count: 1, ..Self::default() }
     }
 
@@ -65,26 +68,26 @@ impl FindingReport {
     }
 
     /// Equal cases in a row share a line, and a batch's wrong one is marked.
-    fn case_lines(&self) -> Vec<String> {
+    fn describe_cases(&self) -> Detail {
         let is_wrong = |number: usize| self.wrong_case == Some(number);
         let numbered: Vec<_> = (1..).zip(&self.cases).collect();
         let runs = numbered.chunk_by(|a, b| a.1 == b.1 && !is_wrong(a.0) && !is_wrong(b.0));
-        let mut lines = Vec::new();
+        let mut detail = Detail::default();
         let mut left_out = 0;
-        for run in runs {
+        for (index, run) in runs.enumerate() {
             let (number, case) = run[0];
             if is_wrong(number) {
-                lines.push(format!("WRONG:    {case}"));
-            } else if self.file.is_some() && lines.len() >= CASES_SHOWN {
+                detail.text(format!("WRONG:    {case}"));
+            } else if self.file.is_some() && index >= CASES_SHOWN {
                 left_out += run.len();
             } else if run.len() > 1 {
-                lines.push(format!("case:     {case} ({} times)", run.len()));
+                detail.field(Label::Case, format!("{case} ({} times)", run.len()));
             } else {
-                lines.push(format!("case:     {case}"));
+                detail.field(Label::Case, case);
             }
         }
         if left_out > 0 {
-            lines.push(format!("          and {left_out} more"));
+            detail.text(format!("          and {left_out} more"));
         }
         // A batch's other games are of little interest, and its file has them.
         let originals = match self.wrong_case.and_then(|n| self.original.get(n.wrapping_sub(1))) {
@@ -92,39 +95,42 @@ impl FindingReport {
             Some(wrong) if self.file.is_some() => std::slice::from_ref(wrong),
             _ => &self.original,
         };
-        lines.extend(originals.iter().map(|case| format!("original: {case}")));
-        lines
+        for case in originals {
+            detail.field(Label::Original, case);
+        }
+        detail
     }
 }
 
 impl fmt::Display for FindingReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![format!("{:?}: {}", self.verdict, self.summary)];
+        let mut whole = Detail::from(format!("{:?}: {}", self.verdict, self.summary));
         if self.flaky {
-            lines.push("flaky: this did not happen again on the same input".to_owned());
+            whole.text("flaky: this did not happen again on the same input");
         }
         // A program's finding shows the start of its input in the judge's format instead.
-        if !self.detail.starts_with("input:") || self.file.is_none() {
-            lines.extend(self.case_lines());
+        if !self.detail.has(Label::Input) || self.file.is_none() {
+            whole.append(self.describe_cases());
         }
-        lines.extend(self.detail.lines().map(str::to_owned));
+        whole.append(self.detail.clone());
         if self.count > 1 {
-            lines.push(format!("seen:     {} times", grouped(self.count)));
+            whole.field(Label::Seen, format!("{} times", grouped(self.count)));
         }
         let files: Vec<_> =
             [&self.file, &self.input, &self.answer].into_iter().flatten().cloned().collect();
         if !files.is_empty() {
-            lines.push(format!("saved:    {}", files.join(", ")));
+            whole.field(Label::Saved, files.join(", "));
         }
         if let Some(error) = &self.save_error {
-            lines.push(format!("NOT SAVED: {error}"));
+            whole.text(format!("NOT SAVED: {error}"));
         }
-        if let Some(command) = &self.trace {
-            lines.push(format!("trace:    {command}"));
+        let commands =
+            [(Label::Trace, &self.trace), (Label::Replay, &self.replay), (Label::Keep, &self.keep)];
+        for (label, command) in commands {
+            if let Some(command) = command {
+                whole.field(label, command);
+            }
         }
-        if let Some(command) = &self.replay {
-            lines.push(format!("replay:   {command}"));
-        }
-        writeln!(f, "{}", printable_lines(lines.join("\n").as_bytes()))
+        writeln!(f, "{}", printable_lines(whole.to_string().as_bytes()))
     }
 }

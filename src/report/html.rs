@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::records::Records;
-use super::{FindingReport, Histogram, Pair, Report, Timing};
+use super::{FindingReport, Histogram, Report, Timing};
 use crate::compare::Stepper;
 use crate::text::{grouped, short_time};
 
@@ -63,17 +63,16 @@ fn section(report: &Report, records: &Records) -> String {
 /// A dot for each pair, with the old version's time across and the new one's up. Dots below the
 /// diagonal are gains, and the shaded wedge is the interval.
 fn plot(timing: &Timing) -> String {
-    let times = |pair: &Pair| [pair.old.seconds, pair.new.seconds];
-    let longest = timing.points.iter().flat_map(times).fold(f64::MIN_POSITIVE, f64::max);
+    let longest = timing.points.iter().flatten().copied().fold(f64::MIN_POSITIVE, f64::max);
     let at = |[old, new]: [f64; 2]| {
-        let [across, up] = [old, new].map(|seconds| PLOT_SIDE * seconds.max(0.0) / longest);
+        let [across, up] = [old, new].map(|seconds| PLOT_SIDE * seconds / longest);
         format!("{across:.1} {:.1}", PLOT_SIDE - up)
     };
     let edge = |speedup: f64| at([longest * speedup.min(1.0), longest / speedup.max(1.0)]);
     let corner = at([longest; 2]);
     let (origin, low, high) = (at([0.0; 2]), edge(timing.low), edge(timing.high));
     let middle = edge(1f64.clamp(timing.low, timing.high.max(timing.low)));
-    let dots: String = timing.points.iter().map(|pair| format!("M{}h0", at(times(pair)))).collect();
+    let dots: String = timing.points.iter().map(|&pair| format!("M{}h0", at(pair))).collect();
     format!(
         "<figure><svg width={PLOT_SIDE} height={PLOT_SIDE}>\
          <path class=interval d='M{origin}L{low}L{middle}L{high}z'/>\
@@ -81,7 +80,7 @@ fn plot(timing: &Timing) -> String {
          <figcaption><b>{}: {}.</b> Each dot is a pair of runs, with the old version's time across and \
          the new one's up, from 0 to {}. Below the line, the new one is faster.</figcaption></figure>",
         escape(&timing.cases),
-        timing.change,
+        timing.conclusion(),
         short_time(longest),
     )
 }

@@ -10,7 +10,6 @@ pub(crate) mod junit;
 pub(crate) mod merge;
 #[cfg(feature = "cli")]
 pub(crate) mod records;
-mod speedup;
 mod text;
 mod timing;
 mod unusual;
@@ -20,9 +19,8 @@ use std::collections::BTreeMap;
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::FindingReport;
 use serde::{Deserialize, Serialize};
-pub(crate) use speedup::{LEAST_PAIRS, Pair, Sample, Spread};
-pub(crate) use timing::WorstCase;
 pub use timing::{Change, Timing};
+pub(crate) use timing::{VersionCost, WorstCase};
 pub(crate) use unusual::Shuffles;
 
 use crate::compare::StateCount;
@@ -136,11 +134,6 @@ pub(crate) struct Cost {
 }
 
 impl Cost {
-    #[cfg(all(feature = "cli", unix))]
-    pub fn add(&mut self, decks: usize, cpu: std::time::Duration, peak_bytes: u64) {
-        self.absorb(Self { decks: decks as u64, cpu_seconds: cpu.as_secs_f64(), peak_bytes });
-    }
-
     fn absorb(&mut self, other: Self) {
         self.decks = self.decks.saturating_add(other.decks);
         self.cpu_seconds += other.cpu_seconds;
@@ -148,18 +141,11 @@ impl Cost {
     }
 }
 
-/// A case, and the CPU time that it takes or loses.
+/// A case, and the CPU time of a run on it alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TimedCase {
     case: String,
     seconds: f64,
-}
-
-impl TimedCase {
-    #[cfg(all(feature = "cli", unix))]
-    pub fn new(case: impl ToString, seconds: f64) -> Self {
-        Self { case: case.to_string(), seconds }
-    }
 }
 
 /// The values that one measure took under one outcome.
@@ -220,7 +206,21 @@ impl Report {
         }
     }
 
-    pub(crate) fn keep_slowest(&mut self, case: TimedCase) {
+    /// Makes this the report of one run of a program. `alone` names its case, if it had only one.
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn count_run(
+        &mut self,
+        decks: usize,
+        cpu: std::time::Duration,
+        peak_bytes: u64,
+        alone: Option<String>,
+    ) {
+        let seconds = cpu.as_secs_f64();
+        self.cost = Some(Cost { decks: decks as u64, cpu_seconds: seconds, peak_bytes });
+        self.slowest = alone.map(|case| TimedCase { case, seconds });
+    }
+
+    fn keep_slowest(&mut self, case: TimedCase) {
         if self.slowest.as_ref().is_none_or(|slowest| case.seconds > slowest.seconds) {
             self.slowest = Some(case);
         }

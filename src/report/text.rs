@@ -30,7 +30,7 @@ impl Report {
             result += &format!(", but only {suite} of the hard suite");
         }
         for timing in self.timing() {
-            result += &format!("; {} {}", printable(timing.cases.as_bytes()), timing.change);
+            result += &format!("; {} {}", printable(timing.cases.as_bytes()), timing.conclusion());
         }
         format!("{}: {result} ({})", printable(self.game.as_bytes()), notes.join(", "))
     }

@@ -4,8 +4,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::speedup::{Pair, Sample, Speedup};
 use crate::text::{counted, short_time};
+
+/// An interval that takes in 1 and reaches no further from it than this rules out a change.
+const MAX_NARROW_PERCENT: f64 = 5.0;
+/// No claim is made of less than this, since another build may move a time so far.
+const MIN_CLAIMED_PERCENT: f64 = 2.0;
 
 /// How two versions' times compare on one kind of case.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,12 +24,13 @@ pub struct Timing {
     pub high: f64,
     /// Which side of 1 the interval is on.
     pub change: Change,
-    pairs: usize,
-    pub(super) old: Version,
-    pub(super) new: Version,
+    pub(crate) pairs: usize,
+    pub(crate) old: VersionCost,
+    pub(crate) new: VersionCost,
+    /// The old and the new version's seconds in each pair.
     #[serde(skip)]
     #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the HTML page reads it"))]
-    pub(super) points: Vec<Pair>,
+    pub(crate) points: Vec<[f64; 2]>,
 }
 
 /// What the new version is, beside the old.
@@ -41,7 +46,7 @@ pub enum Change {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Version {
+pub(crate) struct VersionCost {
     pub seconds_a_case: f64,
     pub start_up_seconds: Option<f64>,
     /// 0 if it is not known.
@@ -56,64 +61,35 @@ pub(crate) struct WorstCase {
     pub new_seconds: f64,
 }
 
-impl Timing {
-    /// `None` for too few pairs.
-    pub(crate) fn of(cases: &str, pairs: &[Pair]) -> Option<Self> {
-        let Speedup { low, best: speedup, high } = Speedup::of(pairs)?;
-        let change = if low > 1.0 {
-            Change::Faster
+impl Change {
+    pub(crate) fn of_interval(low: f64, high: f64) -> Self {
+        if low > 1.0 {
+            Self::Faster
         } else if high < 1.0 {
-            Change::Slower
+            Self::Slower
         } else {
-            Change::Unclear
-        };
-        Some(Self {
-            cases: cases.to_owned(),
-            speedup,
-            low,
-            high,
-            change,
-            pairs: pairs.len(),
-            old: Version::of(pairs, |pair| pair.old),
-            new: Version::of(pairs, |pair| pair.new),
-            points: pairs.to_vec(),
-        })
-    }
-}
-
-impl Version {
-    fn of(pairs: &[Pair], side: fn(&Pair) -> Sample) -> Self {
-        let samples = || pairs.iter().map(side);
-        let cases: usize = pairs.iter().map(|pair| pair.cases).sum();
-        let seconds: f64 = samples().map(|sample| sample.seconds).sum();
-        let start_ups: Option<f64> = samples().map(|sample| sample.start_up_seconds).sum();
-        Self {
-            seconds_a_case: seconds.max(0.0) / cases as f64,
-            start_up_seconds: start_ups.map(|seconds| seconds / pairs.len() as f64),
-            peak_bytes: samples().map(|sample| sample.peak_bytes).max().unwrap_or(0),
+            Self::Unclear
         }
     }
 }
 
-impl WorstCase {
-    pub fn loss(&self) -> f64 {
-        self.new_seconds - self.old_seconds
-    }
-
-    pub fn is_a_loss(&self) -> bool {
-        self.loss() > 0.0
+impl Timing {
+    /// `faster`, `slower`, `unclear`, or such as `no change beyond 2%`.
+    pub(super) fn conclusion(&self) -> String {
+        let percent = (100.0 * (self.high.max(1.0 / self.low) - 1.0)).ceil();
+        if self.change == Change::Unclear && percent <= MAX_NARROW_PERCENT {
+            return format!("no change beyond {}%", percent.max(MIN_CLAIMED_PERCENT));
+        }
+        self.change.to_string()
     }
 }
 
 impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { speedup, low, high, change, .. } = self;
+        let Self { speedup, low, high, .. } = self;
         let [old, new] = [self.old, self.new].map(|version| short_time(version.seconds_a_case));
-        let pairs = counted(self.pairs as u64, "pair");
-        if self.old.seconds_a_case.min(self.new.seconds_a_case) == 0.0 {
-            return write!(f, "{change}: one does too little work to tell from its start-up");
-        }
-        write!(f, "{change}, {speedup:.2} times the speed ({low:.2} to {high:.2}); ")?;
+        let (conclusion, pairs) = (self.conclusion(), counted(self.pairs as u64, "pair"));
+        write!(f, "{conclusion}, {speedup:.2} times the speed ({low:.2} to {high:.2}); ")?;
         write!(f, "{old} -> {new} a case, in {pairs}")
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::compare::{Detail, Label};
 use crate::generate::climb::Probe;
 use crate::generate::decks::{rng_for, shuffled};
 use crate::model::{Case, Game, Measures, Rules};
@@ -41,8 +42,9 @@ impl<G: Game> Shuffles<G> {
     }
 
     /// A report's lines on the game's length, and on where it is furthest from the shuffles.
-    pub fn describe(&self, measures: &Measures) -> String {
-        let Some(&(length, value)) = measures.values.first() else { return String::new() };
+    pub fn describe(&self, measures: &Measures) -> Detail {
+        let mut detail = Detail::default();
+        let Some(&(length, value)) = measures.values.first() else { return detail };
         let game = length.describe(value);
         let mut rare = Vec::new();
         for &(key, value) in &measures.values {
@@ -58,10 +60,13 @@ impl<G: Game> Shuffles<G> {
             }
         }
         if rare.is_empty() {
-            return format!("game:     {game}; nothing about it is rare\n");
+            detail.field(Label::Game, format!("{game}; nothing about it is rare"));
+            return detail;
         }
         rare.sort_by(|a, b| b.is_headline.cmp(&a.is_headline).then(b.excess.total_cmp(&a.excess)));
         let named: Vec<_> = rare.into_iter().take(MEASURES_NAMED).map(|rare| rare.text).collect();
-        format!("game:     {game}\nunusual:  {}\n", named.join("; "))
+        detail.field(Label::Game, game);
+        detail.field(Label::Unusual, named.join("; "));
+        detail
     }
 }

@@ -74,7 +74,7 @@ impl<G: Game> Check<G> {
         // Screening an engine against itself could find nothing.
         let can_screen = engine.type_id() != G::scout().type_id();
         let mut campaign = Campaign::new(Engines::pair(G::oracle(), engine), replay_command());
-        campaign.store = Some(FindingStore::new(FindingStore::USUAL_FOLDER));
+        campaign.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
         let budget = Budget::usual(USUAL_TIME, Some(USUAL_CASES.max(suite_lines::<G>())));
         Self { campaign, seed: 0, budget, mix: Mix::Standard, can_screen, replay: None }
     }

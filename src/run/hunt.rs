@@ -41,7 +41,7 @@ pub fn hunt<G: Game>(seed: u64, cases: u64) -> String {
     if hunt.first_panic().is_some() {
         let replay = |path: &Path| format!("TWINDECK_REPLAY={} cargo test", shell_word(path));
         let mut campaign = Campaign::new(Engines::pair(G::oracle(), G::scout()), replay);
-        campaign.store = Some(FindingStore::new(FindingStore::USUAL_FOLDER));
+        campaign.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
         panic!("{}", hunt.confirm(campaign));
     }
     suite::to_text(&select(&hunt.archive))

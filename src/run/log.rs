@@ -1,15 +1,15 @@
-//! The faults that a campaign has met. Each goes on record at once, and is then shrunk and saved.
+//! The faults that a campaign has met. Each is saved at once, and then again when it is shrunk.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use super::{Campaign, Statistics};
-use crate::compare::{Failure, Stepper, Symptom, shrink};
+use crate::compare::{Detail, Failure, Stepper, Symptom, shrink};
 use crate::isolate::{Role, lock, play_out};
 use crate::judge::TestFiles;
 use crate::model::{Case, Finding, Game, Measures, Rules};
 use crate::report::{FindingReport, Shuffles};
-use crate::store::FindingFiles;
+use crate::store::{FindingFiles, FindingStore};
 
 pub(super) struct FindingLog<G> {
     entries: Mutex<Vec<Entry<G>>>,
@@ -64,26 +64,31 @@ impl<G: Game> FindingLog<G> {
         }
 
         let mut is_flaky = false;
+        let mut before = FindingFiles::default();
         if file.is_none() || campaign.shrinks_replays {
             entry.file = None;
+            // With no judge's test, since the oracle would have to play every game of a batch.
+            let save =
+                |store: &FindingStore| store.save(&entry.finding, &entry.failure.summary, || None);
+            before = campaign.store.as_ref().map(save).unwrap_or_default();
             match shrink(&campaign.engines, &entry.failure, cases) {
                 Some(shrunk) => (entry.failure, entry.finding) = shrunk,
                 None => is_flaky = true,
             }
         }
-        let mut report = FindingReport { flaky: is_flaky, ..entry.save(campaign) };
+        let mut report = FindingReport { flaky: is_flaky, ..entry.save(campaign, before) };
         lock(&self.entries)[index].report = Some(report.clone());
         // These play the engines again, so they come after the finding is safe.
         report.stepper =
             Stepper::of_failure(&campaign.engines, &entry.failure, &entry.finding.cases);
         if matches!(campaign.statistics, Statistics::Measures) {
-            report.detail += &self.what_is_unusual(&entry).unwrap_or_default();
+            report.detail.append(self.what_is_unusual(&entry).unwrap_or_default());
         }
         lock(&self.entries)[index].report = Some(report);
     }
 
     /// Lines on the game that was first seen to fail, if it is one that a shuffle could give.
-    fn what_is_unusual(&self, Entry { failure, finding, .. }: &Entry<G>) -> Option<String> {
+    fn what_is_unusual(&self, Entry { failure, finding, .. }: &Entry<G>) -> Option<Detail> {
         let cases = if finding.original.is_empty() { &finding.cases } else { &finding.original };
         let case = cases.get(failure.place.lane().or((cases.len() == 1).then_some(0))?)?;
         if !case.is_standard() || failure.engine == Role::Baseline {
@@ -100,7 +105,10 @@ impl<G: Game> FindingLog<G> {
         let entries = lock(&self.entries).clone();
         let mut reports = Vec::new();
         for mut entry in entries {
-            let report = entry.report.take().unwrap_or_else(|| entry.save(campaign));
+            let report = entry
+                .report
+                .take()
+                .unwrap_or_else(|| entry.save(campaign, FindingFiles::default()));
             reports.push(FindingReport { count: entry.count, ..report });
         }
         reports
@@ -108,11 +116,14 @@ impl<G: Game> FindingLog<G> {
 }
 
 impl<G: Game> Entry<G> {
-    fn save(&self, campaign: &Campaign<G>) -> FindingReport {
+    /// `before` is where it was saved before it was shrunk.
+    fn save(&self, campaign: &Campaign<G>, before: FindingFiles) -> FindingReport {
         let Self { failure, finding, .. } = self;
         let files = match (&self.file, &campaign.store) {
             (Some(file), _) => FindingFiles::at(file),
-            (None, Some(store)) => store.save(finding, &failure.summary, || self.test_files()),
+            (None, Some(store)) => {
+                store.save(finding, &failure.summary, || self.test_files()).in_place_of(before)
+            }
             (None, None) => FindingFiles::default(),
         };
         let mut report = FindingReport::of_failure(failure, finding);

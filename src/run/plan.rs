@@ -61,17 +61,6 @@ impl<G: Game> Plan<G> {
         Self { suite_size, ..Self::new(header, budget, Box::new(move |nth| stream.block(nth))) }
     }
 
-    /// Of a plan of this many `cases`, keeps the hard suite and a `share` of the blocks after it.
-    #[cfg(all(feature = "cli", unix))]
-    pub fn keep_share_past_the_suite(&mut self, cases: u64, share: f64) {
-        let suite = self.suite_size.unwrap_or(0);
-        let kept = suite + (cases.saturating_sub(suite) as f64 * share) as u64;
-        let shards = self.header.shard.map_or(1, |shard| shard.count);
-        let own_blocks = kept.div_ceil(Block::<G>::SIZE as u64).div_ceil(shards).max(1);
-        let all = std::mem::replace(&mut self.blocks, Box::new(|_| None));
-        self.blocks = Box::new(move |nth| if nth < own_blocks { all(nth) } else { None });
-    }
-
     /// A report of nothing played yet.
     pub fn open_report(&self) -> Report {
         let mut report = Report::new::<G>(self.header.clone());

@@ -1,17 +1,14 @@
 //! The one way in which a text file of cases is read, be it a finding or a judge input.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::files::rest_as_text;
+use super::files::{open, read_rest};
 use super::{FileError, finding_file};
 use crate::judge::Reader;
 use crate::model::{Case, Finding, Game};
 use crate::text::decoded;
-
-/// Findings and a fuzzer's files are read whole. A finding of 100,000 cases is about this large.
-pub(super) const MAX_WHOLE_BYTES: u64 = 16 << 20;
 
 pub(crate) enum CaseFile<G> {
     Finding(Finding<G>),
@@ -28,19 +25,20 @@ pub(crate) struct JudgeInput<G> {
 impl<G: Game> CaseFile<G> {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Result<Self, FileError> {
+        Self::read(path, open(path)?)
+    }
+
+    /// `bytes` are those of the file at `path`.
+    pub fn read(path: &Path, bytes: impl Read + 'static) -> Result<Self, FileError> {
         let cannot_read = |cause| FileError::cannot("read", path, cause);
-        let mut text = BufReader::new(decoded(open(path)?));
+        let mut text = BufReader::new(decoded(bytes));
         let mut start = Vec::new();
         let has_header = finding_file::comes_next(&mut text, &mut start).map_err(cannot_read)?;
         let text = Cursor::new(start).chain(text);
         if !has_header && !finding_file::has_extension(path) {
             return Self::judge_input(path, text, false);
         }
-        let mut text = text.take(MAX_WHOLE_BYTES + 1);
-        let whole = rest_as_text(&mut text).map_err(cannot_read)?;
-        if text.limit() == 0 {
-            return Err(FileError::about(path, "a finding is at most 16 MiB"));
-        }
+        let whole = String::from_utf8_lossy(&read_rest(path, text)?).into_owned();
         match finding_file::parse(&whole).map_err(|cause| FileError::about(path, cause))? {
             Some(finding) => Ok(Self::Finding(finding)),
             None => Ok(Self::FindingOfAnotherGame),
@@ -82,11 +80,4 @@ pub(crate) fn is_finding(path: &Path) -> bool {
     let mut text = BufReader::new(decoded(file));
     finding_file::has_extension(path)
         || finding_file::comes_next(&mut text, &mut Vec::new()).unwrap_or(false)
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read>, FileError> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(|cause| FileError::cannot("open", path, cause))?))
 }

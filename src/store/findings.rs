@@ -1,5 +1,6 @@
 //! The folder in which runs save their findings, and find earlier ones.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::write_new;
@@ -24,6 +25,8 @@ pub(crate) struct FindingFiles {
     pub answer: Option<PathBuf>,
     /// Why some could not be written.
     pub error: Option<FileError>,
+    /// Whether the finding was not on disk before.
+    is_new: bool,
 }
 
 impl FindingFiles {
@@ -34,13 +37,33 @@ impl FindingFiles {
             finding: if_there(path.to_owned()),
             input: if_there(path.with_extension("in")).filter(|input| input != path),
             answer: if_there(path.with_extension("ans")),
-            error: None,
+            ..Self::default()
         }
+    }
+
+    /// Some other problem's finding is a judge's test alone.
+    #[cfg(all(feature = "cli", unix))]
+    pub fn save_test(folder: &Path, test: &TestFiles) -> Self {
+        let path = folder.join(name_of(&[&test.input, &test.answer]));
+        let is_new = Self::at(&path).input.is_none();
+        Self { error: write_test(&path, test).err(), is_new, ..Self::at(&path) }
+    }
+
+    /// Removes what was saved `before` shrinking, now that these files are safe.
+    pub fn in_place_of(self, before: Self) -> Self {
+        let is_same = self.finding == before.finding && self.input == before.input;
+        if before.is_new && !is_same && self.error.is_none() {
+            for path in [before.finding, before.input, before.answer].into_iter().flatten() {
+                // One that stays is only replayed once more.
+                let _ = fs::remove_file(path);
+            }
+        }
+        self
     }
 }
 
 impl FindingStore {
-    pub const USUAL_FOLDER: &str = "findings";
+    pub const DEFAULT_FOLDER: &str = "findings";
 
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
@@ -52,19 +75,17 @@ impl FindingStore {
         if folder.is_dir() { replay::load(&folder) } else { Ok(Vec::new()) }
     }
 
-    /// Where the findings of some other problem go. `key` tells it from all others.
+    /// It has a folder for each.
     #[cfg(all(feature = "cli", unix))]
-    pub fn folder_of_problem(&self, key: &str) -> PathBuf {
-        self.folder.join("any").join(key)
+    pub fn folder_of_other_problems(&self) -> PathBuf {
+        self.folder.join("any")
     }
 
-    /// Such a problem's finding is a judge's test alone.
+    /// Keeps an input on which there is no verdict, apart from the findings, since it is not replayed.
     #[cfg(all(feature = "cli", unix))]
-    pub fn save_test(&self, key: &str, test: &TestFiles) -> FindingFiles {
-        let mut digest = sha1_smol::Sha1::from(&test.input);
-        digest.update(&test.answer);
-        let path = self.folder_of_problem(key).join(&digest.digest().to_string()[..NAME_LENGTH]);
-        FindingFiles { error: write_test(&path, test).err(), ..FindingFiles::at(&path) }
+    pub fn save_unjudged(&self, input: &[u8]) -> Result<PathBuf, FileError> {
+        let path = self.folder.join("gaps").join(name_of(&[input])).with_extension("in");
+        write_new(&path, input).map(|()| path)
     }
 
     /// Writes the finding, with `summary` as a comment, and a judge's test beside it.
@@ -75,15 +96,49 @@ impl FindingStore {
         test: impl FnOnce() -> Option<TestFiles>,
     ) -> FindingFiles {
         let text = finding_file::to_text(finding);
-        let digest = sha1_smol::Sha1::from(&text).digest().to_string();
-        let path = self.folder.join(G::NAME).join(&digest[..NAME_LENGTH]);
-        let path = path.with_extension(finding_file::EXTENSION);
-        let text = format!("{text}# {}\n", printable(summary.as_bytes()));
-        // The finding goes first, since making the test may run an engine.
-        let written = write_new(&path, text.as_bytes())
-            .and_then(|()| test().map_or(Ok(()), |test| write_test(&path, &test)));
-        FindingFiles { error: written.err(), ..FindingFiles::at(&path) }
+        write(&self.path::<G>(&[text.as_bytes()]), &text, summary, test)
     }
+
+    /// The same for a program, which may fail only on the test's own layout. So the finding gets
+    /// another name if its cases are on file in another layout.
+    #[cfg(all(feature = "cli", unix))]
+    pub fn save_with_test<G: Game>(
+        &self,
+        finding: &Finding<G>,
+        summary: &str,
+        test: &TestFiles,
+    ) -> FindingFiles {
+        let text = finding_file::to_text(finding);
+        let mut path = self.path::<G>(&[text.as_bytes()]);
+        if fs::read(path.with_extension("in")).is_ok_and(|input| input != test.input) {
+            path = self.path::<G>(&[text.as_bytes(), &test.input]);
+        }
+        write(&path, &text, summary, || Some(test.clone()))
+    }
+
+    fn path<G: Game>(&self, contents: &[&[u8]]) -> PathBuf {
+        self.folder.join(G::NAME).join(name_of(contents)).with_extension(finding_file::EXTENSION)
+    }
+}
+
+fn name_of(contents: &[&[u8]]) -> String {
+    let mut digest = sha1_smol::Sha1::new();
+    contents.iter().for_each(|content| digest.update(content));
+    digest.digest().to_string()[..NAME_LENGTH].to_owned()
+}
+
+fn write(
+    path: &Path,
+    text: &str,
+    summary: &str,
+    test: impl FnOnce() -> Option<TestFiles>,
+) -> FindingFiles {
+    let is_new = !path.is_file();
+    let text = format!("{text}# {}\n", printable(summary.as_bytes()));
+    // The finding goes first, since making the test may run an engine.
+    let written = write_new(path, text.as_bytes())
+        .and_then(|()| test().map_or(Ok(()), |test| write_test(path, &test)));
+    FindingFiles { error: written.err(), is_new, ..FindingFiles::at(path) }
 }
 
 fn write_test(path: &Path, test: &TestFiles) -> Result<(), FileError> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::FileError;
-use super::case_file::{MAX_WHOLE_BYTES, is_finding};
+use super::case_file::is_finding;
 use crate::generate::bytes;
 use crate::judge::starts_with_numbers;
 use crate::model::{Block, Game, Rules, Source};
@@ -13,6 +13,8 @@ use crate::text::decoded;
 
 const ARTIFACT_PREFIXES: [&str; 6] =
     ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-"];
+/// Far more than libFuzzer gives a target.
+const MAX_BYTES: u64 = 16 << 20;
 /// A corpus entry is named by its SHA-1.
 const DIGEST_LENGTH: usize = 40;
 
@@ -45,7 +47,7 @@ impl FuzzerFile {
     pub fn read(path: &Path) -> Result<Option<Self>, FileError> {
         // A pipe could not be read a second time.
         let can_be_read_twice =
-            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_WHOLE_BYTES);
+            fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= MAX_BYTES);
         if path.extension().is_some() || path == Path::new("-") || !can_be_read_twice {
             return Ok(None);
         }
@@ -58,7 +60,11 @@ impl FuzzerFile {
             bytes,
             has_fuzzers_name: has_fuzzers_name(path),
         };
-        let is_text = is_finding(path) || (file.target().is_none() && file.is_like_judge_input());
+        // Any folder's name may end as a target's does, so its place or the file's name must agree.
+        let above = full_path.ancestors().nth(2).unwrap_or(&full_path);
+        let is_in_place = above.ends_with("corpus") || above.ends_with("artifacts");
+        let is_a_targets = file.target().is_some() && (is_in_place || file.has_fuzzers_name);
+        let is_text = is_finding(path) || (!is_a_targets && file.is_like_judge_input());
         Ok(if is_text { None } else { Some(file) })
     }
 

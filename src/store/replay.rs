@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::fuzzer_file::has_fuzzers_name;
-use super::{CaseFile, FileError, FuzzerFile, finding_file};
+use super::{CaseFile, FileError, FuzzerFile, files, finding_file};
 use crate::model::{Block, Case, Game, Rules, Source};
 
 /// This game's cases at or under `path`.
@@ -25,17 +25,8 @@ pub(crate) fn list(path: &Path) -> Result<Vec<PathBuf>, FileError> {
         let has_finding = path.extension().is_some() && finding.is_file();
         return Ok(vec![if has_finding { finding } else { path.to_owned() }]);
     }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path).map_err(cannot_read)? {
-        let entry = entry.map_err(cannot_read)?;
-        let path = entry.path();
-        if entry.file_type().map_err(cannot_read)?.is_dir() {
-            files.extend(list(&path)?);
-        } else if finding_file::has_extension(&path) || has_fuzzers_name(&path) {
-            files.push(path);
-        }
-    }
-    files.sort();
+    let mut files = files::under(path)?;
+    files.retain(|path| finding_file::has_extension(path) || has_fuzzers_name(path));
     Ok(files)
 }
 

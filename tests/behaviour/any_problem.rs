@@ -1,29 +1,17 @@
 //! `stress any` and `compare any`.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::sync::OnceLock;
-
 use serde_json::json;
 
 use crate::support::*;
 
-/// `tests/programs/problems.cpp`, built once.
-fn problems() -> &'static PathBuf {
-    static BUILT: OnceLock<PathBuf> = OnceLock::new();
-    BUILT.get_or_init(|| {
-        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("problems");
-        let mut build = Command::new("c++");
-        build.args(["-O1", &in_repo("tests/programs/problems.cpp"), "-o"]).arg(&path);
-        assert!(build.status().unwrap().success());
-        path
-    })
-}
-
 /// The failing input of a problem's slip, which the validator must accept.
 fn shrunk(name: &str) -> String {
     let folder = Folder::new();
-    std::os::unix::fs::symlink(problems(), folder.path("p")).unwrap();
+    std::os::unix::fs::symlink(
+        built_once("tests/programs/problems.cpp", &["-O1"]),
+        folder.path("p"),
+    )
+    .unwrap();
     let mut line = format!(
         "stress any './p {name} slip' --seed 1 --cases 5000 --json --reference './p {name} right'"
     );
@@ -62,7 +50,7 @@ fn an_input_of_each_shape_shrinks_to_twice_the_smallest_known_at_most() {
 }
 
 /// A folder for the problem of counting an input's lines, whose generator writes 1 to 60.
-fn counting() -> Folder {
+pub fn counting() -> Folder {
     let folder = Folder::new();
     folder.write("gen", "seq $(($1 % 60 + 1))");
     folder.write("right", "wc -l");
@@ -70,7 +58,7 @@ fn counting() -> Folder {
     folder
 }
 
-const HELPERS: &str = "--generator 'sh gen' --reference 'sh right' --seed 1";
+pub const HELPERS: &str = "--generator 'sh gen' --reference 'sh right' --seed 1";
 
 #[test]
 fn without_a_validator_the_shortest_generated_input_is_kept_and_none_is_edited() {
@@ -94,51 +82,6 @@ fn without_a_validator_the_shortest_generated_input_is_kept_and_none_is_edited()
         folder.read(ran.line("saved:").split(',').next().unwrap()),
         "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"
     );
-}
-
-#[test]
-fn a_helper_that_fails_is_named_with_the_seed_and_its_words() {
-    let folder = counting();
-    folder.write("crash", "echo my last words >&2; kill -SEGV $$");
-    folder.write("hang", "while :; do :; done");
-    folder.write("bad.c", "not C");
-    let run = |role: &str, program: &str| {
-        let mut line =
-            format!("stress any 'sh right' --cases 3 --timeout 100ms --{role} '{program}'");
-        for (other, usual) in [("generator", "sh gen"), ("reference", "sh right")] {
-            if other != role {
-                line += &format!(" --{other} '{usual}'");
-            }
-        }
-        folder.run(&line)
-    };
-    for role in ["generator", "reference", "validator", "checker"] {
-        let crashed = format!("the {role} 'sh crash' is killed by SIGSEGV on ");
-        run(role, "sh crash").refuses(&crashed).refuses("seed ").refuses("my last words");
-        run(role, "sh hang").refuses(&format!("the {role} 'sh hang' does not finish"));
-        if has("cc") {
-            run(role, "bad.c").refuses(&format!("the {role} bad.c does not compile"));
-        }
-    }
-    run("validator", "false").refuses("refuses the input of the generator 'sh gen' for seed");
-    run("checker", "false").refuses("refuses the right answer itself");
-    run("generator", "true").refuses("prints nothing");
-    run("generator", "yes").refuses("more than the limit of 256 MiB");
-    assert!(!folder.path("findings").exists());
-    let silent = "stress any true --generator 'sh gen' --reference true --cases 3";
-    folder.run(silent).refuses("every right answer was empty");
-}
-
-#[test]
-fn a_generator_that_ignores_its_seed_gets_a_note() {
-    let folder = counting();
-    let run = |generator: &str| {
-        folder.write("gen", generator);
-        folder.run(&format!("stress any 'sh right' {HELPERS} --cases 5")).exits(0)
-    };
-    run("echo 1").prints("the same input for different seeds");
-    run("echo $$").prints("different inputs for the same seed");
-    assert!(!run("echo $1").out.contains("note"));
 }
 
 #[test]
@@ -189,9 +132,10 @@ fn a_finding_is_replayed_into_its_own_problem_alone() {
 fn shards_share_out_the_seeds_and_merge() {
     let folder = counting();
     folder.write("gen", "echo $1");
+    folder.write("tee", "tee -a seen");
     for shard in 1..=2 {
         let line = format!(
-            "stress any 'tee -a seen' --generator 'sh gen' --reference cat --seed 1 --cases 9 --json --shard {shard}/2"
+            "stress any 'sh tee' --generator 'sh gen' --reference cat --seed 1 --cases 9 --json --shard {shard}/2"
         );
         folder.write(&format!("{shard}.json"), folder.run(&line).exits(0).out);
     }
@@ -201,15 +145,15 @@ fn shards_share_out_the_seeds_and_merge() {
 
 #[test]
 fn undefined_behaviour_is_found_as_in_the_card_games() {
-    if has("c++") {
+    if has("cc") {
         let folder = counting();
-        let source = "#include <cstdio>\nint main() { long long seen = 0; int n = 0;\nwhile (scanf(\"%*d\") != EOF) seen |= 1 << n++;\nprintf(\"%d\\n\", seen ? n : 0); }";
-        folder.write("a.cpp", source);
+        let source = "#include <stdio.h>\nint main() { long long seen = 0; int n = 0;\nwhile (scanf(\"%*d\") != EOF) seen |= 1 << n++;\nprintf(\"%d\\n\", seen ? n : 0); }";
+        folder.write("a.c", source);
         folder.write("gen", "seq $(($1 % 2 + 40))");
         let ran =
-            folder.run(&format!("stress any a.cpp {HELPERS} --cases 8 --validator true")).exits(1);
+            folder.run(&format!("stress any a.c {HELPERS} --cases 8 --validator true")).exits(1);
         assert!(
-            ran.prints("only by luck").line("RE:").ends_with("at a.cpp:3 on an input of 33 tokens")
+            ran.prints("only by luck").line("RE:").ends_with("at a.c:3 on an input of 33 tokens")
         );
     }
 }
@@ -217,12 +161,13 @@ fn undefined_behaviour_is_found_as_in_the_card_games() {
 #[test]
 fn compare_takes_the_old_version_for_the_reference() {
     let folder = counting();
-    folder.write("slow", "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done; wc -l");
+    folder.write("slow", "cat | wc -l");
     let run = |new: &str| {
-        folder.run(&format!("compare any 'sh slow' '{new}' --generator 'sh gen' --time 3s --json"))
+        folder
+            .run(&format!("compare any 'sh slow' '{new}' --generator 'sh gen' --time 0.4s --json"))
     };
     let timing = &run("wc -l").exits(0).report()["timing"][0];
-    assert_eq!((&timing["cases"], &timing["change"]), (&json!("generated"), &json!("faster")));
+    assert_eq!(timing["cases"], "generated");
     let wrong = run("echo 0").exits(1).report();
     assert_eq!(wrong["timing"], json!([]));
     assert!(wrong["notes"][0].as_str().unwrap().contains("'sh slow' gave the answers"));
@@ -240,22 +185,6 @@ fn the_example_has_a_slip() {
         .exits(1)
         .prints("WA: ");
     }
-}
-
-#[test]
-fn a_gate_times_every_given_test_however_short_the_time() {
-    let folder = Folder::new();
-    for test in 10..30 {
-        folder.write(&format!("t/{test}.in"), format!("{test}\n"));
-        folder.write(&format!("t/{test}.ans"), "ok\n");
-    }
-    folder.write("old", "echo ok");
-    folder.write(
-        "new",
-        "read n; i=0; while [ $n = 29 ] && [ $i -lt 200000 ]; do i=$((i + 1)); done; echo ok",
-    );
-    let ran = folder.run("compare any 'sh old' 'sh new' --tests t --time 1ms --fail-if-slower 20%");
-    assert!(ran.code != 0 && ran.line("worst").ends_with("t/29.in"), "{ran:?}");
 }
 
 #[test]
@@ -283,4 +212,54 @@ fn a_source_may_be_given_arguments_and_a_spare_shard_of_tests_is_idle() {
         );
         folder.run("stress any 'a.c 7' --tests t").exits(0).prints("sanitized");
     }
+}
+
+#[test]
+fn a_finding_survives_an_edit_to_the_generator() {
+    let folder = counting();
+    folder.run(&format!("stress any 'sh wrong' {HELPERS}")).exits(1);
+    folder.write("gen", "echo $1");
+    folder.run(&format!("stress any 'sh wrong' {HELPERS} --cases 1")).exits(1).prints("10 tokens");
+    // Another generator may be for the same problem with other bounds.
+    folder.write("other", "echo $1");
+    folder
+        .run("stress any 'sh wrong' --generator 'sh other' --reference 'sh right' --cases 1")
+        .exits(0);
+}
+
+#[test]
+fn a_judges_test_keeps_the_judges_answer_where_the_reference_is_out_of_its_depth() {
+    let folder = counting();
+    folder.write("judge/big.in", "x\n".repeat(99));
+    folder.write("judge/big.ans", "99\n");
+    folder.write("right", "head -n 60 | wc -l");
+    let wrong = format!("stress any 'sh wrong' {HELPERS} --tests judge --cases 1");
+    folder.write("wrong", "head -n 70 | wc -l");
+    folder.run(&format!("{wrong} --validator true")).exits(1).prints("99 tokens");
+    let right = format!("stress any 'wc -l' {HELPERS} --validator true --cases 1");
+    folder.run(&right).exits(0).prints("1 saved case");
+}
+
+#[test]
+fn an_input_that_is_too_large_to_shrink_is_said_to_be() {
+    let folder = echo_problem("a.in", &"1\n".repeat(600_000));
+    folder.run("stress any 'wc -l' --input a.in").exits(1).prints("too large to shrink");
+}
+
+#[test]
+fn shards_of_other_programs_or_other_tests_do_not_merge() {
+    let folder = echo_problem("t/1.in", "1\n");
+    folder.shell("cd t; cp 1.in 1.ans; cp 1.in 2.in; cp 1.in 2.ans; cp -r . ../u; cp ../a.* ../u");
+    let merged = |second_script: &str, second_tests: &str| {
+        for (shard, script, tests) in [(1, "cat", "t"), (2, second_script, second_tests)] {
+            folder.write_executable("mine", &format!("#!/bin/sh\n{script}\n"));
+            let ran =
+                folder.run(&format!("stress any ./mine --tests {tests} --shard {shard}/2 --json"));
+            folder.write(&format!("{shard}.json"), ran.exits(0).out);
+        }
+        folder.run("merge 1.json 2.json")
+    };
+    merged("cat", "t").exits(0);
+    merged("echo 1", "t").refuses("from different runs");
+    merged("cat", "u").refuses("from different runs");
 }

@@ -60,7 +60,7 @@ fn a_damaged_judge_input_is_not_taken_for_a_fuzzers_bytes() {
 #[test]
 fn in_a_targets_folder_any_bytes_are_the_fuzzers() {
     let folder = Folder::new();
-    folder.write("ten_twenty_thirty_any/decks", case_file("10-20-30", "sample.in"));
-    folder.run("replay ten_twenty_thirty_any/decks").exits(0).prints("agree on 1 case");
-    folder.run("solve 10-20-30 ten_twenty_thirty_any/decks").exits(0).prints("Draw: 73");
+    folder.write("corpus/ten_twenty_thirty_any/decks", case_file("10-20-30", "sample.in"));
+    folder.run("replay corpus/ten_twenty_thirty_any/decks").exits(0).prints("agree on 1 case");
+    folder.run("solve 10-20-30 corpus/ten_twenty_thirty_any/decks").exits(0).prints("Draw: 73");
 }

@@ -8,6 +8,8 @@ mod programs;
 mod support;
 
 #[cfg(target_os = "linux")]
+mod any_helpers;
+#[cfg(target_os = "linux")]
 mod any_problem;
 mod bad_input;
 mod canary;
@@ -18,8 +20,6 @@ mod exhaust;
 mod export;
 mod findings;
 mod forgiving_input;
-#[cfg(target_os = "linux")]
-mod fork_server;
 mod fuzzing;
 mod gallery;
 mod guest;
@@ -50,8 +50,6 @@ mod stress;
 mod stress_misbehaving;
 #[cfg(unix)]
 mod stress_moves;
-#[cfg(target_os = "linux")]
-mod stress_reach;
 #[cfg(unix)]
 mod stress_sanitized;
 #[cfg(target_os = "linux")]

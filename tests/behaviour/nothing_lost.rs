@@ -144,3 +144,58 @@ fn a_hunt_meets_a_crash_of_the_scout() {
         assert!(finding.contains("game: fragile\ncase: piles=1 "), "{finding}");
     }
 }
+
+#[test]
+fn an_engines_failure_is_on_disk_before_it_is_shrunk() {
+    let folder = Folder::new();
+    let (saved, was_saved) = mpsc::channel();
+    let findings = folder.path("findings/10-20-30");
+    let wrong = move |case: &ten_twenty_thirty::Case| {
+        // Only the shrinker plays small games.
+        if case.cards().len() < 52 {
+            saved.send(findings.exists()).unwrap();
+        }
+        Outcome::Win(0)
+    };
+    assert!(
+        !plain_check(wrong, &folder.path("findings"))
+            .run()
+            .unwrap()
+            .failing_cases::<TenTwentyThirty>()
+            .is_empty()
+    );
+    assert_eq!(was_saved.recv(), Ok(true));
+    assert_one_is_saved(&folder);
+}
+
+#[test]
+fn a_finding_of_any_size_is_read_back_and_a_stray_file_is_passed_over() {
+    let folder = Folder::new();
+    let comments = "# a finding of 125,000 decks is this large\n".repeat(400_000);
+    let finding = format!("twindeck finding 1\ngame: 10-20-30\n{comments}case: piles=1 cards=1\n");
+    folder.write("findings/10-20-30/a.finding", finding);
+    folder.write("findings/10-20-30/._a.finding", b"\0\x05\x16\x07Mac OS X");
+    folder.run("replay findings").exits(0).prints("agree on 1 case");
+}
+
+#[test]
+fn a_short_hunt_keeps_the_records_of_the_suite_that_is_there() {
+    let folder = Folder::new();
+    let suite = fs::read_to_string(in_repo("src/games/ten_twenty_thirty/hard-suite.txt")).unwrap();
+    let longest = suite.lines().find(|line| line.contains("3,891 deals")).unwrap();
+    folder.write("suite.txt", longest);
+    folder.run("hunt 10-20-30 --cases 1 --seed 1 --suite suite.txt").exits(0);
+    assert!(folder.read("suite.txt").contains(longest.rsplit(" | ").next().unwrap()));
+    folder.write("notes.txt", "my notes");
+    folder.run("hunt 10-20-30 --cases 1 --suite notes.txt").refuses("not a suite of 10-20-30");
+}
+
+#[test]
+fn a_bad_path_or_file_is_refused_before_any_work() {
+    let folder = Folder::new();
+    let refused = folder.run("verify --time 1h --html .").refuses("cannot write .");
+    assert!(refused.out.is_empty());
+    folder.run("merge /dev/zero").refuses("it has not ended");
+    folder.write("first-batch/input", "1 2 3 4 5\n");
+    folder.run("replay first-batch/input").refuses("47 cards short");
+}

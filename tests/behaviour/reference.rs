@@ -7,10 +7,9 @@ fn the_reference_programs_agree_with_both_engines() {
     if !has("c++") {
         return;
     }
-    let folder = Folder::new();
     for reference in REFERENCES {
         let Reference { name, game, rule } = reference;
-        let program = reference.build(&folder);
+        let program = reference.built();
         let shuffles = run(&format!("gen {game} --cases 1000 --seed 1")).out;
         for input in [case_file(game, "odd-decks.in"), shuffles] {
             let expected = answers_of(&program, &input);

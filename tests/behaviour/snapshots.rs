@@ -109,8 +109,7 @@ fn reference_disagreements<G: Subject>(reference: &Reference, cases: &[Case<G>])
     if !has("c++") {
         return Vec::new();
     }
-    let folder = Folder::new();
-    let printed = answers_of(&reference.build(&folder), &judge::write_input(cases).unwrap());
+    let printed = answers_of(&reference.built(), &judge::write_input(cases).unwrap());
     let outcomes = cases.iter().map(|&case| G::oracle().play(&G::under(case, reference.rule)));
     let expected = judge::write_answers::<G>(&outcomes.collect::<Vec<_>>());
     let mut printed = printed.lines();

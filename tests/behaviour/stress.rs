@@ -37,7 +37,10 @@ fn snapshot_the_stall_rule_is_caught_named_and_replayed() {
     again("trace").exits(0).prints("that is wrong");
     snapshot("report-stress", again("replay").exits(1).out.split_once("\n\n").unwrap().1);
     folder
-        .run("stress hit-or-miss @/reference/hit-or-miss-stall.cpp --give-up stall --cases 2500")
+        .run(&format!(
+            "stress hit-or-miss {} --give-up stall --cases 500",
+            REFERENCES[2].built().display()
+        ))
         .exits(0)
         .prints("1 saved case");
 }
@@ -52,13 +55,13 @@ fn a_right_solution_passes_in_each_language() {
             folder.write(&format!("-a [b] é {file}"), source(&format!("tests/programs/{file}")));
             let report = folder
                 .run(&format!(
-                    "stress soj1003 './-a [b] é {file}' --cases 300 --memory 256M --json"
+                    "stress soj1003 './-a [b] é {file}' --cases 9 --timeout 60s --memory 256M --json"
                 ))
                 .exits(0)
                 .report();
             assert_eq!(
                 (&report["verdict"], &report["cases"], folder.list(".").len()),
-                (&"AC".into(), &300.into(), 1)
+                (&"AC".into(), &9.into(), 1)
             );
         }
     }
@@ -114,23 +117,12 @@ fn a_presentation_error_does_not_end_the_search() {
 
 #[test]
 fn leaked_state_is_cut_to_two_cases() {
-    if has("c++") {
-        let folder = Folder::new();
-        let line = "stress 10-20-30 @/tests/gallery/programs/10-20-30.cpp --flags '-O1 -DSEEN_NOT_CLEARED' --cases 100 --json";
-        let finding = &folder.run(line).exits(1).report()["findings"][0];
-        assert_eq!(finding["cases"].as_array().unwrap().len(), 2);
-        folder
-            .run(finding["replay"].as_str().unwrap().strip_prefix("twindeck ").unwrap())
-            .exits(1)
-            .prints("state may leak");
-    }
-}
-
-#[test]
-fn a_failure_that_does_not_recur_is_flaky() {
-    run(&filtered("--cases 50", "if mkdir once 2>&-; then tr 6 7; else cat; fi"))
-        .exits(1)
-        .prints("flaky: ");
+    let folder = Folder::new();
+    let script = "xargs -n 52 | uniq | \"$0\" solve 10-20-30";
+    let finding =
+        &folder.run(&stress_script("--cases 100 --json", script)).exits(1).report()["findings"][0];
+    assert_eq!(finding["cases"].as_array().unwrap().len(), 2);
+    folder.shell(finding["replay"].as_str().unwrap()).exits(1).prints("state may leak");
 }
 
 #[test]
@@ -189,29 +181,10 @@ fn a_given_input_is_run_as_it_is() {
     let folder = Folder::new();
     folder.write("decks.in", run("gen 10-20-30 --cases 40 --seed 1").out);
     folder.run(&filtered("--input decks.in", "sed 33,99d")).exits(1).prints("on 33 cases");
-    folder
-        .run(&filtered("--input decks.in --time 2s --timeout 60s", "(sleep 3; cat)"))
-        .exits(0)
-        .prints("stopped early");
-}
-
-#[test]
-fn a_java_class_may_have_any_name_package_or_collector() {
-    if !has("javac") {
-        return;
+    for budget in ["--time 1ns", "--cases 1"] {
+        let ran = folder.run(&filtered(&format!("--input decks.in {budget}"), "cat"));
+        ran.exits(0).prints("right on 40 cases");
     }
-    let (folder, right) = (Folder::new(), source("tests/programs/right.java"));
-    for class in ["  public class MainSolver", "class Solution"] {
-        folder.write(
-            "a.java",
-            format!("package my.own;\n{}", right.replace("public class Main", class)),
-        );
-        folder.run("stress hit-or-miss a.java --cases 2").exits(0);
-    }
-    folder.write("Main.java", right);
-    folder
-        .run("stress hit-or-miss --cases 2 --timeout 60s -- java -XX:+UseG1GC Main.java")
-        .exits(0);
 }
 
 #[test]

@@ -8,9 +8,6 @@ use crate::support::*;
 const LITTER: &str =
     "sleep 600 & echo $! >> pids; setsid sh -c 'sleep 600 & echo $! >> pids'; echo $$ >> pids";
 
-/// Answers rightly, and leaves the input in `in.$$` with a deck on each line.
-const ANSWER: &str = "xargs -n 52 > in.$$; \"$0\" solve 10-20-30 in.$$";
-
 fn assert_nothing_survives(folder: &Folder) {
     let pids = folder.read("pids");
     assert!(pids.lines().count() >= 3);
@@ -22,7 +19,7 @@ fn assert_nothing_survives(folder: &Folder) {
 fn a_hang_is_tle_on_one_case_and_nothing_survives() {
     let folder = Folder::new();
     folder
-        .run(&stress_script("--timeout 300ms", &format!("{LITTER}; sleep 600")))
+        .run(&stress_script("--timeout 100ms --cases 1", &format!("{LITTER}; sleep 600")))
         .exits(1)
         .prints("TLE: ")
         .prints("on 1 case");
@@ -68,43 +65,42 @@ fn ctrl_c_keeps_the_findings_and_nothing_survives() {
 }
 
 #[test]
-fn a_slow_program_is_not_a_time_out() {
-    // A batch of the three sample cases takes longer than one case is allowed.
-    let script = format!("{ANSWER}; sed '$d' in.$$ | while read deck; do sleep 1; done");
-    // Here and below, a second of sleep counts as a third of one.
-    run(&stress_script("--cases 3 --timeout 830ms", &script)).exits(0);
+fn a_failure_outlives_sigkill_and_the_program_does_not() {
+    let folder = Folder::new();
+    let script =
+        "if mkdir once; then echo wrong; else echo $$ > pid; kill -KILL $PPID; exec sleep 600; fi";
+    let status = folder.command(&stress_script("--timeout 500s", script)).status().unwrap();
+    assert_eq!((status.code(), folder.list("findings/10-20-30").len()), (None, 3));
+    // Whoever adopts it may never reap it.
+    folder.shell("while grep -qs '^State:.[^Z]' /proc/$(cat pid)/status; do sleep 0.01; done");
 }
 
 #[test]
-fn one_slow_case_cannot_hide_in_a_batch() {
-    let slow = run("gen 10-20-30 --cases 3 --seed 1").out.lines().nth(2).unwrap()[..30].to_owned();
-    let script = format!("{ANSWER}; sleep 0.6; ! grep -q '^{slow}' in.$$ || sleep 1.5");
-    run(&stress_script("--uniform --cases 7 --timeout 0.6 --jobs 1", &script))
+fn ctrl_c_stops_the_shrinking_at_once() {
+    let folder = Folder::new();
+    folder.write("a.in", run("gen 10-20-30 --cases 20000 --seed 1").out);
+    let script = "echo >> runs; mkdir once || { kill -INT $PPID; sleep 600; }; exit 1";
+    folder
+        .run(&stress_script("--input a.in --timeout 500s", script))
         .exits(1)
-        .prints("TLE: ")
-        .prints(&slow);
+        .prints("20,000 cases");
+    assert!(folder.read("runs").len() < 9, "shrinking would take dozens");
 }
 
 #[test]
-fn a_program_that_starts_slowly_and_hangs_on_a_batch_is_tle() {
-    let script = format!("{ANSWER}; sleep 0.2; [ $(wc -l < in.$$) -le 3 ] || sleep 600");
-    run(&stress_script("--cases 3 --timeout 0.7", &script))
-        .exits(1)
-        .prints("TLE: ")
-        .prints("on 3 cases");
+fn a_signal_ends_the_wait_for_standard_input() {
+    for problem in ["any --reference cat", "10-20-30"] {
+        // Once more than a pipe holds has gone in, it is being read.
+        let line = format!(
+            "mkfifo in; twindeck stress {problem} cat --input - < in & exec 3> in; \
+             head -c 200000 /dev/zero >&3; kill $!; wait $!"
+        );
+        Folder::new().shell(&line).exits(143);
+    }
 }
 
 #[test]
-fn cases_that_hang_only_together_are_tle() {
-    let script = format!("{ANSWER}; [ -z \"$(uniq -d in.$$)\" ] || sleep 600");
-    run(&stress_script("--cases 50 --timeout 0.7 --jobs 1", &script))
-        .exits(1)
-        .prints("TLE: ")
-        .prints("on 2 cases");
-}
-
-#[test]
-fn full_pipes_and_unread_input_do_not_block() {
+fn long_outputs_and_unread_input_do_not_block() {
     let noise = "head -c 5000000 /dev/zero | tr '\\0' x";
     run(&stress_script("--cases 30 --timeout 60s", &format!("{noise} >&2; \"$0\" solve 10-20-30")))
         .exits(0);
@@ -165,36 +161,4 @@ fn abort_is_re_and_endless_allocation_is_mle() {
         .run(&stress_script("--memory 64M --timeout 60s", "tail /dev/zero; true"))
         .exits(1)
         .prints("MLE: ");
-}
-
-#[test]
-fn a_leak_too_slow_for_any_usual_batch_gets_one_that_is_long_enough() {
-    if !has("c++") {
-        return;
-    }
-    // At five milliseconds a case, a batch of a second and a half leaks 300M.
-    let source = std::fs::read_to_string(in_repo("tests/gallery/programs/10-20-30.cpp")).unwrap();
-    let folder = Folder::new();
-    folder.write(
-        "slow.cpp",
-        format!(
-            "#include <ctime>\n{}",
-            source.replace(
-                "seen.clear();",
-                "seen.clear(), [] { for (clock_t end = clock() + 5000; clock() < end;); }();"
-            )
-        ),
-    );
-    let line = "stress 10-20-30 slow.cpp --flags '-O1 -DLEAKS' --memory 400M --timeout 60s --cases 3000 --uniform";
-    folder.run(line).exits(1).prints("MLE: ");
-}
-
-#[test]
-fn a_wrong_answer_does_not_shrink_into_a_crash() {
-    let script = "xargs -n 52 > in.$$; [ $(wc -l < in.$$) -gt 2 ] || exit 9; \"$0\" solve 10-20-30 in.$$ | tr 6 7";
-    let report = run(&stress_script("--json", script)).exits(1).report();
-    assert_eq!(
-        (&report["verdict"], report["findings"][0]["cases"].as_array().unwrap().len()),
-        (&"WA".into(), 2)
-    );
 }

@@ -14,7 +14,7 @@ fn stress_reference_with(game: &str, right: &str, wrong: &str) -> Ran {
     assert!(source.contains(right));
     let folder = Folder::new();
     folder.write("a.cpp", source.replace(right, wrong));
-    folder.run(&format!("stress {game} a.cpp --seed 1 --sanitize off")).exits(1)
+    folder.run(&format!("stress {game} a.cpp --seed 1 --sanitize off --flags=-O0")).exits(1)
 }
 
 #[test]
@@ -44,8 +44,7 @@ fn spaced(cards: impl IntoIterator<Item = u8>) -> String {
 
 /// The reference's moves in the whole hard suite must be the lines that `naive` gives.
 fn assert_mirrors<G: Judged>(reference: &Reference, naive: impl Fn(&Case<G>) -> String) {
-    let folder = Folder::new();
-    let program = reference.build(&folder);
+    let program = reference.built();
     for cases in twindeck::hard_suite::<G>().chunks(100) {
         let mut command = assert_cmd::Command::new(&program);
         command.env("TWINDECK_TRACE", "1").write_stdin(judge::write_input(cases).unwrap());

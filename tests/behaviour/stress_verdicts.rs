@@ -1,65 +1,55 @@
 //! `stress` builds, feeds and limits a program as a judge does.
 
-use std::fs;
-
 use crate::support::*;
 
-const PLAY_ALL: &str = "for (string deck; read(deck);) cout << play(deck) << endl;";
-
-fn stress_in(folder: &Folder, options: &str, main: &str) -> Ran {
-    folder.write("a.cpp", reference_with_main(main));
-    folder.run(&format!("stress 10-20-30 a.cpp --cases 30 --seed 1 --sanitize off {options}"))
-}
-
-fn stress(options: &str, main: &str) -> Ran {
-    stress_in(&Folder::new(), options, main)
+fn stress(options: &str, extra: &str) -> Ran {
+    let folder = echo_problem("a.c", &echo_in_c(extra));
+    folder.run(&format!("stress any a.c --input a.in --sanitize off {options}"))
 }
 
 #[test]
 fn the_stack_may_grow_to_the_memory_limit() {
-    if has("c++") {
-        let main = format!(
-            "int main() {{ volatile char big[40 << 20]; for (auto& byte : big) byte = 0; {PLAY_ALL} }}"
-        );
-        stress("", &main).exits(0);
-        stress("--memory 24M", &main).exits(1);
+    if has("cc") {
+        let deep = "volatile char big[300 << 20]; for (int at = 0; at < 300 << 20; at += 99999) big[at] = 1;";
+        stress("", deep).exits(0);
+        stress("--memory 8M", deep).exits(1).prints("RE: ");
     }
 }
 
 #[test]
 fn pages_shared_after_a_fork_count_once() {
-    if has("c++") {
-        let main = format!(
-            "#include <unistd.h>\nvolatile char big[60 << 20];\n\
-             int main() {{ for (int at = 0; at < 60 << 20; at += 999) big[at] = 1; \
-             for (int child = 0; child < 3; child++) if (!fork()) pause(); usleep(100000); {PLAY_ALL} }}"
-        );
-        stress("--memory 128M", &main).exits(0);
+    if has("cc") {
+        let forks = "static volatile char big[60 << 20]; for (int at = 0; at < 60 << 20; at += 999) big[at] = 1; \
+            for (int child = 0; child < 3; child++) if (!fork()) pause(); usleep(100000);";
+        stress("--memory 128M", forks).exits(0);
     }
 }
 
 #[test]
-fn the_time_of_every_process_counts_and_a_wait_counts_less() {
-    let answer = "\"$0\" solve 10-20-30";
-    let options = "--cases 1 --timeout 1s";
-    run(&stress_script(options, &format!("sleep 1.5; {answer}"))).exits(0);
+fn the_time_of_every_process_counts() {
     let spin = "sh -c 'while :; do :; done' & sleep 600";
-    run(&stress_script(options, spin)).exits(1).prints("TLE: ");
+    run(&stress_script("--cases 1 --timeout 50ms", spin)).exits(1).prints("TLE: ");
 }
 
 #[test]
-fn the_sample_and_a_valid_input_go_in_byte_for_byte() {
-    let folder = Folder::new();
-    let sample = case_file("10-20-30", "sample.in");
-    // Later runs time the decks.
-    let keep = "{ [ -e seen ] && cat || tee seen; } | \"$0\" solve 10-20-30";
-    folder.run(&stress_script("--cases 3", keep)).exits(0);
-    assert_eq!(folder.read("seen"), sample);
-    let given = sample.replace(" 7 ", "   7\n\n");
-    folder.write("given.in", &given);
-    fs::remove_file(folder.path("seen")).unwrap();
-    folder.run(&stress_script("--input given.in", keep)).exits(0);
-    assert_eq!(folder.read("seen"), given);
+fn a_program_is_linked_and_started_as_usual() {
+    if has("c++") {
+        // Linked statically, the library would call this array in place of read(2).
+        let source = "#include <istream>\nnamespace std { extern istream cin; ios_base::Init init; }\n\
+            extern \"C\" int puts(const char*);\nint read[9];\n\
+            int main() { std::ios::sync_with_stdio(false); std::cin >> *read; if (*read) puts(\"40\"); }";
+        echo_problem("a.cpp", source).run("stress any a.cpp --input a.in --sanitize off").exits(0);
+    }
+    if has("python3") {
+        let source = "import sys\nn = int(input())\nsys.setrecursionlimit(n + 3)\n\
+            def depth(k): return 1 + depth(k - 1) if k else 0\nprint(depth(n))";
+        echo_problem("a.py", source).run("stress any a.py --input a.in").exits(0);
+        // Each new process has a hash seed of its own.
+        let folder =
+            echo_problem("a.py", "print(hash(input()), file=open(__file__ + '.seen', 'a'))");
+        folder.run("stress any a.py --input a.in").exits(1);
+        assert_eq!(folder.shell("sort -u a.py.seen | wc -l").out, "2\n");
+    }
 }
 
 #[test]
@@ -69,6 +59,17 @@ fn a_finding_keeps_the_layout_that_fails() {
     let folder = Folder::new();
     let ran = folder.run(&stress_script("", by_lines)).exits(1).prints("line breaks");
     folder.shell(ran.line("replay:")).exits(1).prints("WA: ");
+    let finding = ran.line("saved:").split(',').next().unwrap();
+    folder.run(&stress_script(&format!("--input {finding}"), by_lines)).exits(1).prints("WA: ");
+
+    // The same deck on one line, for another fault, is another finding.
+    let on_one_line = format!("xargs -n 52 < {} > a.in", finding.replace(".finding", ".in"));
+    folder.shell(&on_one_line).exits(0);
+    let needs_two_lines =
+        "[ $(tee in | wc -l) = 2 ] && grep -q '^2 6 5 10' in || \"$0\" solve 10-20-30 in";
+    let other = folder.run(&stress_script("--input a.in", needs_two_lines)).exits(1);
+    assert_ne!(other.line("saved:"), ran.line("saved:"));
+    folder.shell(other.line("replay:")).exits(1).prints("WA: ");
 }
 
 #[test]
@@ -82,32 +83,30 @@ fn a_missing_last_newline_gets_a_note() {
 
 #[test]
 fn online_judge_stays_defined_unless_the_flags_undefine_it() {
-    if has("c++") {
-        let main = format!(
-            "int main() {{\n#ifndef ONLINE_JUDGE\nif (!freopen(\"in.txt\", \"r\", stdin)) return 0;\n#endif\n{PLAY_ALL} }}"
-        );
-        stress("--flags=-O0", &main).exits(0);
-        stress("--flags=-UONLINE_JUDGE", &main).exits(1).prints("it never read its input");
+    if has("cc") {
+        let source = "#include <stdio.h>\nint main(void) {\n#ifndef ONLINE_JUDGE\n\
+            if (!freopen(\"in.txt\", \"r\", stdin)) return 0;\n#endif\ngetchar(); puts(\"40\"); }";
+        let stress = |flags: &str| {
+            echo_problem("a.c", source)
+                .run(&format!("stress any a.c --input a.in --sanitize off {flags}"))
+        };
+        stress("--flags=-O0").exits(0);
+        stress("--flags=-UONLINE_JUDGE").exits(1).prints("it never read its input");
     }
     run(&stress_script("", "cat > out.txt")).exits(1).prints("it printed nothing");
 }
 
 #[test]
-fn old_code_is_tried_under_old_standards() {
+fn old_code_is_tried_under_old_standards_for_the_card_games_alone() {
     if !has("c++") {
         return;
     }
-    let main = |global: &str| {
-        format!("int {global}; int main() {{ {global} = strlen(\"\"); {PLAY_ALL} }}")
-    };
-    stress("", &main("data")).exits(0).prints("-std=gnu++11");
-    let refused = stress("--flags=-O2", &main("data")).refuses("ambiguous");
-    assert!(!refused.out.contains("ambiguous"), "the compiler's words appear once");
-
-    let folder = Folder::new();
-    let source = "#include <vector>\nusing namespace std;\nint end;\nint main() { return end; }\n";
-    folder.write("a.cpp", source);
+    let source = "#include <vector>\nusing namespace std;\nint end;\nint main() { return end + strlen(\"\"); }\n";
+    let folder = echo_problem("a.cpp", source);
     folder.run("stress 10-20-30 a.cpp").exits(1).prints("-std=gnu++98");
+    let refused = folder.run("stress 10-20-30 a.cpp --flags=-O2").refuses("ambiguous");
+    assert!(!refused.out.contains("ambiguous"), "the compiler's words appear once");
+    folder.run("stress any a.cpp --input a.in").refuses("ambiguous");
     folder.write("a.cpp", "#include <cstdio>\nchar line[999];\nint main() { gets(line); }\n");
     folder.run("stress 10-20-30 a.cpp").exits(1).prints("-std=gnu++11");
 }
@@ -121,16 +120,27 @@ fn ctrl_c_ends_a_compiler_that_would_go_on() {
     folder.shell("kill -0 $(cat compiler)").exits(1);
 }
 
+/// Right only with the optimizing compiler, a deep stack and UTF-8.
+const JAVA: &str = r#"package my.own;
+public class Solver {
+    static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+    public static void main(String[] words) {
+        boolean optimizes = !System.getProperty("java.vm.info").contains("emulated-client");
+        System.out.println("naïve " + optimizes + " " + depth(200000));
+    }
+}
+class Another { public static void main(String[] words) {} }"#;
+
 #[test]
-fn java_runs_the_right_main_in_any_language_and_with_the_users_heap() {
+fn java_runs_the_right_main_as_plain_java_would_in_any_locale_and_with_the_users_heap() {
     if !has("javac") {
         return;
     }
-    let right = fs::read_to_string(in_repo("tests/programs/right.java")).unwrap();
-    let other = "class Another { public static void main(String[] words) {} }";
-    let folder = Folder::new();
-    folder.write("a.java", format!("{}\n{other}", right.replace("class Main", "class Solver")));
-    folder.run("stress hit-or-miss a.java --cases 2 --flags=-J-Duser.language=ja").exits(0);
-    folder.write("Main.java", right);
-    folder.run("stress hit-or-miss --cases 2 --timeout 60s -- java -Xms1g Main.java").exits(0);
+    let folder = echo_problem("a.java", JAVA);
+    folder.write("a.ans", "naïve true 200000\n");
+    let stress = |rest: &str| {
+        folder.shell(&format!("LC_ALL=C twindeck stress any --input a.in --timeout 60s {rest}"))
+    };
+    stress("a.java --flags=-J-Duser.language=ja").exits(0);
+    stress("-- java -Xms1g -XX:+UseG1GC a.java").exits(0);
 }

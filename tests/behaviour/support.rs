@@ -2,6 +2,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::{env, fs};
 
 use arbitrary::{Arbitrary, Unstructured};
@@ -68,14 +69,29 @@ pub const REFERENCES: [Reference; 3] = [
 ];
 
 impl Reference {
-    /// Builds the program in the folder, and gives its path.
-    pub fn build(&self, folder: &Folder) -> PathBuf {
-        let source = in_repo(&format!("reference/{}.cpp", self.name));
-        let mut build = Command::new("c++");
-        build.args(["-O2", "-Wall", "-Werror", &source, "-o"]).arg(folder.path(self.name));
-        assert!(build.status().unwrap().success());
-        folder.path(self.name)
+    /// The program's path.
+    pub fn built(&self) -> PathBuf {
+        built_once(&format!("reference/{}.cpp", self.name), &["-O2", "-Wall", "-Werror"])
     }
+}
+
+/// A C++ source of the repository, compiled when a test first needs it or it has changed.
+pub fn built_once(source: &str, flags: &[&str]) -> PathBuf {
+    static BUILDING: Mutex<()> = Mutex::new(());
+    let source = in_repo(source);
+    let digest = sha1_smol::Sha1::from(format!("{flags:?} {:?}", fs::read(&source).unwrap()));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(digest.digest().to_string());
+    let _building = BUILDING.lock();
+    if !path.exists() {
+        // Another test process may be building it too.
+        let unfinished = path.with_extension(std::process::id().to_string());
+        let mut build = Command::new("c++");
+        assert!(
+            build.args(flags).args([&source, "-o"]).arg(&unfinished).status().unwrap().success()
+        );
+        fs::rename(unfinished, &path).unwrap();
+    }
+    path
 }
 
 /// What a program prints for an input.
@@ -134,6 +150,12 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    /// A shell writes it, since a child of ours could hold it open and keep it from being run.
+    pub fn write_executable(&self, name: &str, script: &str) {
+        self.write("script", script);
+        self.shell(&format!("cp script {name} && chmod +x {name} && rm script")).exits(0);
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -312,11 +334,19 @@ pub fn assert_same_lines(actual: &str, expected: &str, what: &str) {
     assert_eq!(actual_lines.next(), None, "{what}, after the last line");
 }
 
-/// The 10-20-30 reference, with its `play`, under another `main`. `read` fills a deck.
-pub fn reference_with_main(main: &str) -> String {
-    let source = fs::read_to_string(in_repo("reference/10-20-30.cpp")).unwrap();
-    let read = "bool read(string& deck) { deck.clear(); \
-        for (int card; deck.size() < 52 && cin >> card && card;) deck += char('A' + card); \
-        return deck.size() == 52; }";
-    format!("{}{read}\n{main}\n", source.split("int main()").next().unwrap())
+/// A folder with the test `a.in`, whose right answer is its own text, and the file `name`.
+pub fn echo_problem(name: &str, source: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("a.in", "40\n");
+    folder.write("a.ans", "40\n");
+    folder.write(name, source);
+    folder
+}
+
+/// A C program for that problem, which does `extra` with the number `n` before it prints it.
+pub fn echo_in_c(extra: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\
+         int main(void) {{ int n; scanf(\"%d\", &n);\n{extra}\nprintf(\"%d\\n\", n); }}\n"
+    )
 }

@@ -1,0 +1,203 @@
+//! The user's generator, reference, validator and checker. A failure of theirs is an error that
+//! names them, and never a verdict on the program.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use bstr::ByteSlice;
+
+use super::tests_folder::{MAX_BYTES, TestFile, as_test};
+use crate::judge::TestFiles;
+use crate::model::Source;
+use crate::stress::excerpt::last_words;
+use crate::stress::exec::{Ending, Program, Run};
+use crate::stress::finding::Unjudged;
+use crate::stress::runner::{Interrupted, Judge, Purpose, Runner};
+use crate::text::printable_lines;
+
+/// A program may print megabytes on one line.
+const MAX_BYTES_QUOTED: usize = 2000;
+/// Kattis's tools have this where testlib's have 0.
+pub(super) const KATTIS_ACCEPTS: i32 = 42;
+/// Python and Java say so of an uncaught exception, and exit with 0 if it was another thread's.
+const CRASH_WORDS: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread \""];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Generator,
+    Reference,
+    Validator,
+    Checker,
+}
+
+impl Role {
+    /// The role's name, which is also its command-line option.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Conventions {
+    /// A checker gets the input, the output and the answer, and accepts with 0
+    #[default]
+    Testlib,
+    /// Letter case and spacing are free; validators of input and output accept with 42
+    Kattis,
+}
+
+#[derive(Clone)]
+pub(crate) struct Test {
+    pub(super) files: TestFiles,
+    pub(super) source: Source,
+    /// Where it comes from, such as `seed 7`.
+    pub(super) origin: String,
+    /// A judge's answer may be only a hint for the checker, and may be beyond the reference.
+    pub(super) has_judges_answer: bool,
+}
+
+impl AsRef<TestFiles> for Test {
+    fn as_ref(&self) -> &TestFiles {
+        &self.files
+    }
+}
+
+pub(super) struct Helper {
+    /// Such as `the generator gen.py`.
+    pub title: String,
+    pub program: Arc<Program>,
+    runner: Runner,
+}
+
+#[derive(Default)]
+pub(crate) struct Helpers {
+    pub(super) by_role: BTreeMap<Role, Helper>,
+    pub(super) conventions: Conventions,
+    pub(super) tolerance: Option<f64>,
+    /// A validator that accepts with 42 refuses with any other status, even 0.
+    has_validator_said_42: AtomicBool,
+}
+
+impl Helpers {
+    pub fn new(conventions: Conventions, tolerance: Option<f64>) -> Self {
+        Self { conventions, tolerance, ..Self::default() }
+    }
+
+    pub fn add(&mut self, role: Role, title: String, program: Arc<Program>, judge: Judge) {
+        let runner = Runner::new(program.clone(), judge, Purpose::Helper);
+        self.by_role.insert(role, Helper { title, program, runner });
+    }
+
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.by_role.contains_key(&role)
+    }
+
+    pub(super) fn get(&self, role: Role) -> Result<&Helper> {
+        self.by_role.get(&role).with_context(|| format!("there is no --{}", role.name()))
+    }
+
+    pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
+        let (generator, origin) = (self.get(Role::Generator)?, format!("seed {seed}"));
+        let input = generator.output(&[seed.to_string().as_ref()], b"", &origin)?;
+        ensure!(!input.trim_ascii().is_empty(), "{} prints nothing on {origin}", generator.title);
+        Ok(input)
+    }
+
+    pub(super) fn test_of_generated(&self, input: Vec<u8>, seed: u64) -> Result<Test> {
+        let origin = format!("the input of {} for seed {seed}", self.get(Role::Generator)?.title);
+        self.validate(&input, &origin).map_err(|error| on_input(error, &input))?;
+        self.answered(input, Source::Generated, format!("seed {seed}"))
+    }
+
+    /// With no answer beside the input, the reference gives one.
+    pub(super) fn test_of_file(&self, file: &TestFile, source: Source) -> Result<Test> {
+        let (input, origin) = (file.input.clone(), file.path.display().to_string());
+        let Some(answer) = file.answer.clone() else { return self.answered(input, source, origin) };
+        let has_judges_answer = !file.is_answered_by_the_reference();
+        Ok(Test { files: TestFiles { input, answer }, source, origin, has_judges_answer })
+    }
+
+    pub(super) fn answered(&self, input: Vec<u8>, source: Source, origin: String) -> Result<Test> {
+        let reference = self.get(Role::Reference);
+        let reference = reference.with_context(|| format!("{origin} has no answer beside it"))?;
+        let answer = reference.output(&[], &input, &origin);
+        let answer = answer.map_err(|error| on_input(error, &input))?;
+        Ok(Test { files: TestFiles { input, answer }, source, origin, has_judges_answer: false })
+    }
+
+    /// With no validator, any input passes.
+    pub(super) fn validate(&self, input: &[u8], origin: &str) -> Result<()> {
+        let Ok(validator) = self.get(Role::Validator) else { return Ok(()) };
+        let run = validator.run(&[], input)?;
+        let needs_42 =
+            self.conventions == Conventions::Kattis || self.has_validator_said_42.load(SeqCst);
+        match run.exit_code() {
+            Some(0) if !needs_42 => Ok(()),
+            Some(KATTIS_ACCEPTS) => {
+                self.has_validator_said_42.store(true, SeqCst);
+                Ok(())
+            }
+            Some(code) => {
+                Err(validator.blame(&format!("refuses {origin}, with status {code}"), &run))
+            }
+            None => Err(validator.failure(&run, origin)),
+        }
+    }
+}
+
+impl Helper {
+    pub fn run(&self, arguments: &[&OsStr], input: &[u8]) -> Result<Run> {
+        self.runner.run(arguments, input, MAX_BYTES).with_context(|| self.title.clone())
+    }
+
+    fn output(&self, arguments: &[&OsStr], input: &[u8], origin: &str) -> Result<Vec<u8>> {
+        let run = self.run(arguments, input)?;
+        if run.exit_code() != Some(0) || has_crashed(&run) {
+            return Err(self.failure(&run, origin));
+        }
+        as_test(&run.stdout).with_context(|| format!("what {} prints on {origin}", self.title))
+    }
+
+    pub fn failure(&self, run: &Run, origin: &str) -> Error {
+        let cause = match self.runner.bad_ending(run) {
+            Ok(_) if run.ending == Ending::TooMuchOutput => {
+                format!("prints more than the limit of {} MiB", MAX_BYTES >> 20)
+            }
+            Ok(_) if run.exit_code() == Some(0) && has_crashed(run) => "crashes".to_owned(),
+            Ok((_, cause)) => cause,
+            Err(interrupted) => return interrupted,
+        };
+        self.blame(&format!("{cause} on {origin}"), run)
+    }
+
+    /// An error that says what this helper did, with its last words.
+    pub fn blame(&self, deed: &str, run: &Run) -> Error {
+        let mut words = words(run);
+        words.truncate(MAX_BYTES_QUOTED);
+        if words.is_empty() {
+            return anyhow!("{} {deed}", self.title);
+        }
+        anyhow!("{} {deed}:\n{}", self.title, printable_lines(&words))
+    }
+}
+
+/// Has the input saved, if the error gets as far as the report.
+pub(super) fn on_input(error: Error, input: &[u8]) -> Error {
+    if error.is::<Interrupted>() {
+        return error;
+    }
+    Unjudged { cause: format!("{error:#}"), input: input.to_vec() }.into()
+}
+
+pub(super) fn has_crashed(run: &Run) -> bool {
+    CRASH_WORDS.iter().any(|words| run.stderr.contains_str(words))
+}
+
+/// From standard error, or failing that, from the output of a program that ended by itself.
+pub(super) fn words(run: &Run) -> Vec<u8> {
+    let words = last_words(&run.stderr);
+    if words.is_empty() && run.exit_code().is_some() { last_words(&run.stdout) } else { words }
+}

@@ -1,0 +1,145 @@
+//! The decks of one run, and how a run of them is judged: a slow program is told from a hung one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::isolate::lock;
+use crate::judge::{self, Judged, TestFiles};
+use crate::model::{Case, Engine, Source, Verdict};
+use crate::stress::output;
+use crate::stress::runner::{Purpose, Runner, Trial};
+
+/// Cases that finish apart are hung together once they take this many times as long.
+const HUNG_TOGETHER_FACTOR: u32 = 8;
+
+#[derive(Clone)]
+pub(super) struct Deck<G> {
+    pub case: Case<G>,
+    /// `None` for a deck that a report does not count, such as a repeat.
+    pub source: Option<Source>,
+    /// Its words with their own line breaks, unless it has one line to itself.
+    pub text: Option<Arc<[u8]>>,
+}
+
+impl<G> Deck<G> {
+    pub fn on_one_line(case: Case<G>, source: Option<Source>) -> Self {
+        Self { case, source, text: None }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Batch<G: Judged> {
+    pub(super) decks: Vec<Deck<G>>,
+    pub(super) outcomes: Vec<G::Outcome>,
+    pub(super) files: TestFiles,
+}
+
+impl<G: Judged> AsRef<TestFiles> for Batch<G> {
+    fn as_ref(&self) -> &TestFiles {
+        &self.files
+    }
+}
+
+impl<G: Judged> Batch<G> {
+    pub(super) fn new(decks: Vec<Deck<G>>) -> Self {
+        let mut input = judge::head::<G>(decks.len() as u64).into_bytes();
+        for deck in &decks {
+            match &deck.text {
+                Some(text) => input.extend_from_slice(text),
+                None => judge::write_case(&mut input, &deck.case),
+            }
+        }
+        input.extend(judge::tail::<G>().bytes());
+        // The last deck's line may have gone on in the text that it came from.
+        if input.ends_with(b" ") {
+            input.push(b'\n');
+        }
+        let outcomes = G::scout().play_batch(&Vec::from_iter(decks.iter().map(|deck| deck.case)));
+        let answer = judge::answers::<G>(1, &outcomes);
+        Self { decks, outcomes, files: TestFiles { input, answer } }
+    }
+
+    /// Each on a line, and none counted.
+    pub(super) fn of_cases(cases: &[Case<G>]) -> Self {
+        Self::new(cases.iter().map(|&case| Deck::on_one_line(case, None)).collect())
+    }
+
+    pub(super) fn cases(&self) -> Vec<Case<G>> {
+        self.decks.iter().map(|deck| deck.case).collect()
+    }
+
+    pub(super) fn has_own_layout(&self) -> bool {
+        self.files.input != judge::input(&self.cases())
+    }
+
+    /// One run, which is stopped after `time`.
+    pub(super) fn run(self, runner: &Runner, time: Duration) -> Result<Trial<Self>> {
+        let TestFiles { input, answer } = &self.files;
+        let judge = |printed: &[u8]| Ok(output::judge(answer, printed, runner.judge.byte_for_byte));
+        let attempt = runner.attempt(input, answer, time, judge)?;
+        if attempt.verdict <= Verdict::WA {
+            let (time, peak_bytes) = (attempt.run.judged_time(), attempt.run.peak_bytes);
+            lock(&runner.pace).learn(self.decks.len(), time, peak_bytes);
+        }
+        Ok(Trial { test: self, attempt })
+    }
+
+    /// The worst trial of these decks. A batch that takes too long is run again in pieces, so TLE
+    /// is given only to one case alone, or to cases that finish apart and hang together.
+    pub(super) fn settle(self, runner: &Runner) -> Result<Trial<Self>> {
+        let (size, timeout) = (self.decks.len(), runner.judge.timeout);
+        if size == 1 {
+            return self.run(runner, timeout);
+        }
+        let whole = self.run(runner, runner.pace().patience(size))?;
+        let may_hide_a_slow_case = runner.purpose == Purpose::Plain
+            && whole.attempt.verdict <= Verdict::PE
+            && whole.attempt.run.judged_time() > timeout;
+        if whole.attempt.verdict != Verdict::TLE && !may_hide_a_slow_case {
+            return Ok(whole);
+        }
+        let mut rest = &whole.test.decks[..];
+        let mut apart = Duration::ZERO;
+        while !rest.is_empty() {
+            let count = runner.pace().usual_size().min(size.div_ceil(2)).min(rest.len());
+            let piece = Self::new(rest[..count].to_vec()).settle(runner)?;
+            if piece.attempt.verdict > Verdict::PE {
+                return Ok(piece);
+            }
+            rest = &rest[count..];
+            apart += piece.attempt.run.judged_time();
+        }
+        if may_hide_a_slow_case {
+            return Ok(whole);
+        }
+        whole.test.run(runner, timeout + HUNG_TOGETHER_FACTOR * apart)
+    }
+}
+
+impl<G: Judged> Trial<Batch<G>> {
+    pub(super) fn difference(&self, byte_for_byte: bool) -> Option<output::Difference<'_>> {
+        self.attempt.difference(&self.test.files.answer, byte_for_byte)
+    }
+
+    /// The index of the first deck that was not answered rightly, or else of the last.
+    pub(super) fn wrong_deck(&self, byte_for_byte: bool) -> usize {
+        let last = self.test.decks.len() - 1;
+        self.difference(byte_for_byte).map_or(last, |difference| difference.line.min(last))
+    }
+
+    /// Whether `other` fails in the same way: for a wrong answer, with the same words.
+    pub(super) fn fails_like(&self, other: &Self) -> bool {
+        self.attempt.fails_like(&other.attempt)
+            && (self.test.decks.len() != other.test.decks.len()
+                || self.wrong_words() == other.wrong_words())
+    }
+
+    /// The letters of the expected and of the actual line.
+    fn wrong_words(&self) -> Option<[Vec<u8>; 2]> {
+        let difference = self.difference(false).filter(|_| self.attempt.verdict == Verdict::WA)?;
+        let letters = |line: &[u8]| line.iter().copied().filter(u8::is_ascii_alphabetic).collect();
+        Some([difference.expected, difference.actual].map(|line| letters(line.unwrap_or_default())))
+    }
+}

@@ -1,0 +1,130 @@
+//! Cuts a plan's drawn decks into batches, whose sizes follow the program's speed.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+
+use super::batch::{Batch, Deck};
+use super::layout;
+use crate::isolate::lock;
+use crate::judge::Judged;
+use crate::model::{Case, Rules, Source};
+use crate::run::{Clock, Plan};
+use crate::stress::pace::Pace;
+
+/// One batch in this many is tiny.
+const TINY_ONE_IN: u64 = 8;
+/// One in this many is long, and another is sized to a leak if there is one. Each costs seconds.
+const LONG_ONE_IN: u64 = 16;
+/// Tiny batches go round the sizes up to this.
+const MAX_TINY: u64 = 3;
+/// Batch `n` repeats its case number `n` times this. It is prime, so that the place varies.
+const REPEAT_STRIDE: usize = 31;
+/// This many of the longest games are run alone, to name the slowest deck.
+const LONGEST_KEPT: usize = 5;
+
+/// What one search has handed out and seen so far.
+pub(crate) struct Supply<G> {
+    next_block: AtomicU64,
+    next_batch: AtomicU64,
+    waiting: Mutex<VecDeque<Deck<G>>>,
+    /// Set once the hard suite is all handed out.
+    pub(super) is_past_the_suite: AtomicBool,
+    pub(super) has_begun_the_long_run: AtomicBool,
+    /// The number of decks in the long run, once it has passed.
+    pub(super) long_run: AtomicU64,
+    /// The longest games and their lengths, longest first.
+    longest: Mutex<Vec<(u64, Case<G>)>>,
+    timed_alone: AtomicU64,
+}
+
+impl<G> Default for Supply<G> {
+    fn default() -> Self {
+        Self {
+            next_block: AtomicU64::new(0),
+            next_batch: AtomicU64::new(0),
+            waiting: Mutex::default(),
+            is_past_the_suite: AtomicBool::new(false),
+            has_begun_the_long_run: AtomicBool::new(false),
+            long_run: AtomicU64::new(0),
+            longest: Mutex::default(),
+            timed_alone: AtomicU64::new(0),
+        }
+    }
+}
+
+impl<G: Judged> Supply<G> {
+    /// A batch of two or more gives one deck twice in a row, which shows state that leaks.
+    pub(super) fn next_batch(
+        &self,
+        (plan, rules): (&Plan<G>, Rules),
+        pace: Pace,
+        max_size: usize,
+        clock: Clock,
+    ) -> Option<Batch<G>> {
+        let number = self.next_batch.fetch_add(1, SeqCst);
+        let size = batch_size(number, pace).min(max_size);
+        let mut decks = self.take(plan, rules, (size - 1).max(1), clock);
+        if decks.last()?.source != Some(Source::HardSuite) {
+            self.is_past_the_suite.store(true, SeqCst);
+        }
+        if size > 1 {
+            let at = number as usize * REPEAT_STRIDE % decks.len();
+            decks.insert(at, Deck::on_one_line(decks[at].case, None));
+        }
+        layout::vary(&mut decks, number);
+        Some(Batch::new(decks))
+    }
+
+    /// The next `count` decks, or as many as the plan has and the clock allows.
+    fn take(&self, plan: &Plan<G>, rules: Rules, count: usize, clock: Clock) -> Vec<Deck<G>> {
+        // Blocks are made outside the lock, since rare games take a while.
+        while lock(&self.waiting).len() < count
+            && let Some(block) = (plan.blocks)(self.next_block.fetch_add(1, SeqCst))
+        {
+            let deck = |&case| Deck::on_one_line(rules.first(case), Some(block.source));
+            lock(&self.waiting).extend(block.cases.iter().map(deck));
+            if !clock.allows(block.source) {
+                break;
+            }
+        }
+        let mut waiting = lock(&self.waiting);
+        if clock.is_spent() {
+            waiting.retain(|deck| deck.source.is_some_and(|source| clock.allows(source)));
+        }
+        let count = count.min(waiting.len());
+        waiting.drain(..count).collect()
+    }
+
+    pub(super) fn keep_if_long(&self, length: u64, case: Case<G>) {
+        let longest = &mut *lock(&self.longest);
+        if !longest.contains(&(length, case)) {
+            longest.insert(longest.partition_point(|&(other, _)| other >= length), (length, case));
+            longest.truncate(LONGEST_KEPT);
+        }
+    }
+
+    /// Each of the longest games in turn, and then no more.
+    pub(super) fn next_long_game(&self) -> Option<Batch<G>> {
+        let nth = self.timed_alone.fetch_add(1, SeqCst) as usize;
+        let (_, case) = *lock(&self.longest).get(nth)?;
+        Some(Batch::of_cases(&[case]))
+    }
+}
+
+/// The number of cases for a search's batch `number`, counted from 0.
+fn batch_size(number: u64, pace: Pace) -> usize {
+    if number == 1 {
+        // The second is a pair, which is the least that shows state leaking from case to case.
+        2
+    } else if number.is_multiple_of(TINY_ONE_IN) {
+        // Some faults need a case alone, and these runs tell the start-up too.
+        (1 + number / TINY_ONE_IN % MAX_TINY) as usize
+    } else if number % LONG_ONE_IN == LONG_ONE_IN / 2 - 1 {
+        pace.leaking_size().unwrap_or(0).max(pace.usual_size())
+    } else if number % LONG_ONE_IN == LONG_ONE_IN - 1 {
+        pace.long_size()
+    } else {
+        pace.usual_size()
+    }
+}

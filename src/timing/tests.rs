@@ -1,0 +1,91 @@
+//! The benchmark on made-up versions, whose runs move a made-up clock.
+
+use std::cell::Cell;
+use std::convert::Infallible;
+use std::time::{Duration, Instant};
+
+use super::benchmark::{Benchmark, Inputs, Workload};
+use super::versions::{Input, Sample, Version, Versions};
+use crate::model::{Source, Verdict};
+use crate::report::Report;
+
+/// A test is the new version's time, and the old one takes 1. It does not finish where that is NaN.
+struct MadeUp(Cell<Instant>);
+
+impl Versions for MadeUp {
+    type Test = f64;
+    type Error = Infallible;
+
+    fn run(&self, version: Version, input: &Input<f64>) -> Result<Option<Sample>, Infallible> {
+        let seconds =
+            if version == Version::New && !input.test.is_nan() { input.test } else { 1.0 };
+        self.0.set(self.0.get() + Duration::from_secs_f64(seconds));
+        Ok((!input.test.is_nan()).then_some(Sample { seconds, peak_bytes: 0 }))
+    }
+
+    fn now(&self) -> Instant {
+        self.0.get()
+    }
+}
+
+fn input(nth: u64, test: f64) -> Input<f64> {
+    Input { name: format!("test {nth}"), cases: 1, test }
+}
+
+fn drawn(new: fn(u64) -> f64) -> Workload<'static, MadeUp> {
+    let draw = Box::new(move |nth| Ok(input(nth, new(nth))));
+    Workload::new(Source::Generated, Inputs::Drawn { draw, pairs_to_see_all: 0 })
+}
+
+fn run(seconds: u64, gate: Option<f64>, workloads: Vec<Workload<MadeUp>>) -> Report {
+    let benchmark = Benchmark { time: Some(Duration::from_secs(seconds)), gate };
+    let mut report = Report::default();
+    let Ok(()) = benchmark.run(&MadeUp(Cell::new(Instant::now())), workloads, &[], &mut report);
+    report
+}
+
+fn verdict(report: &Report) -> Verdict {
+    match report.findings().first() {
+        Some(finding) => finding.verdict,
+        None if report.gaps().is_empty() => Verdict::AC,
+        None => Verdict::NONE,
+    }
+}
+
+#[test]
+fn a_gate_needs_the_whole_interval_on_one_side_for_every_workload() {
+    let [quick, slow, noisy, untimed]: [fn(u64) -> f64; 4] =
+        [|_| 1.02, |_| 1.1, |nth| [0.72, 1.32][nth as usize % 2], |_| f64::NAN];
+    for (gate, workloads, wanted) in [
+        (Some(0.05), [quick, quick], Verdict::AC),
+        (Some(0.05), [quick, slow], Verdict::TLE),
+        (Some(0.05), [noisy, slow], Verdict::TLE),
+        (Some(0.05), [quick, noisy], Verdict::NONE),
+        (Some(0.05), [quick, untimed], Verdict::NONE),
+        (None, [slow, untimed], Verdict::AC),
+        (None, [untimed, untimed], Verdict::NONE),
+    ] {
+        assert_eq!(verdict(&run(20, gate, workloads.map(drawn).into())), wanted);
+    }
+}
+
+#[test]
+fn inputs_are_drawn_for_the_whole_time_so_a_rare_slow_one_counts() {
+    let report = run(2000, Some(0.2), vec![drawn(|nth| if nth % 50 == 40 { 100.0 } else { 1.0 })]);
+    assert_eq!(verdict(&report), Verdict::TLE);
+    assert!((0.33..0.35).contains(&report.timing()[0].speedup), "{report}");
+}
+
+#[test]
+fn every_given_test_is_timed_however_short_the_time() {
+    let tests = |last| {
+        let new = [1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.19, 1.19, 1.19, 1.2, last];
+        let inputs = (0..).zip(new).map(|(nth, new)| input(nth, new));
+        vec![Workload::new(Source::Input, Inputs::Given(inputs.collect()))]
+    };
+    let report = run(0, Some(0.05), tests(f64::NAN));
+    assert_eq!(verdict(&report), Verdict::TLE);
+    assert!((report.timing()[0].speedup - 1.0 / 1.077).abs() < 1e-9, "{report}");
+    assert_eq!(report.worst.unwrap().case, "test 9");
+    assert_eq!(verdict(&run(0, Some(0.05), tests(0.5))), Verdict::AC);
+}
