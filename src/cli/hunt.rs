@@ -86,12 +86,17 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     let share = budget.cases.map(|cases| workers.shard().share_of(cases));
     let mut saved = search(&mut hunt, budget, share, &file);
     if let Some(path) = &options.suite {
-        // The decks that the file has compete too, so a short hunt cannot make it worse.
-        let mut candidates = Archive::<G>::new();
-        candidates.restore(&earlier_suite.unwrap_or_default());
-        candidates.restore(&hunt.archive.entries());
-        let text = suite::to_text(&select(&candidates));
-        saved = saved.and(files::replace(path, text.as_bytes()));
+        let earlier_suite = earlier_suite.unwrap_or_default();
+        let chosen = if earlier_suite.is_empty() {
+            select(&hunt.archive)
+        } else {
+            // The decks that the file has compete too, so a short hunt cannot make it worse.
+            let mut candidates = Archive::<G>::new();
+            candidates.restore(&earlier_suite);
+            candidates.restore(&hunt.archive.entries());
+            select(&candidates)
+        };
+        saved = saved.and(files::replace(path, suite::to_text(&chosen).as_bytes()));
     }
 
     let plan = format!("{}, focus {:?}", budget.describe(), options.focus);

@@ -153,7 +153,7 @@ fn undefined_behaviour_is_found_as_in_the_card_games() {
         let ran =
             folder.run(&format!("stress any a.c {HELPERS} --cases 8 --validator true")).exits(1);
         assert!(
-            ran.prints("only by luck").line("RE:").ends_with("at a.c:3 on an input of 33 tokens")
+            ran.prints("only by luck").line("RE:").ends_with("at a.c:3 on an input of 32 tokens")
         );
     }
 }

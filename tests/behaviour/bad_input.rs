@@ -78,7 +78,7 @@ fn endless_junk_is_refused_without_reading_it_all() {
 fn wrong_calls_are_exit_2() {
     for (line, cause) in [
         ("solve chess", "invalid value"),
-        ("solve 10-20-30 nowhere.in", "cannot open nowhere.in"),
+        ("solve 10-20-30 nowhere.in", "cannot read nowhere.in"),
         ("solve 10-20-30 .", "cannot read"),
         ("solve 10-20-30 --simd neon9", "this CPU has portable"),
         ("verify --cases 5 --time 1s", "cannot be used with"),

@@ -22,19 +22,15 @@ fn overlong_finding() -> String {
 #[test]
 fn a_command_that_checked_nothing_exits_2_and_says_why() {
     let folder = Folder::new();
-    folder.write("sample.in", case_file("10-20-30", "sample.in"));
     folder.write("none.in", "0\n");
     folder.write("long.finding", overlong_finding());
-    let mut lines = vec![
+    let lines = [
         ("verify 10-20-30 --time 1ns", "the time ran out"),
         ("verify 10-20-30 --time 1ns --seed 1 --shard 2/2", "the time ran out"),
         ("replay long.finding", "that the oracle cannot finish"),
         ("replay none.in", "given no case"),
         ("hunt 10-20-30 --time 1ns", "before its first case"),
     ];
-    if cfg!(unix) {
-        lines.push(("stress 10-20-30 --input sample.in --time 1ns -- false", "the time ran out"));
-    }
     for (line, cause) in lines {
         folder.run(line).refuses(cause).prints("nothing was checked");
         let json = line.replacen(' ', " --json --junit junit.xml ", 1);

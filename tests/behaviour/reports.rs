@@ -16,10 +16,12 @@ fn junit_counts_passes_and_failures() {
     }
     folder.run("merge nowhere.json --junit junit.xml").exits(2);
     assert_eq!((read().tests, read().errors), (1, 1));
-    folder
-        .run("verify --cases 10 --junit junit.xml/inside")
-        .refuses("cannot write junit.xml/inside")
-        .prints("agree");
+    let ran = folder.run("verify --cases 10 --junit junit.xml/inside");
+    assert_eq!(
+        ran.refuses("cannot write junit.xml/inside").out,
+        "",
+        "it is refused before the run"
+    );
 }
 
 #[cfg(unix)]

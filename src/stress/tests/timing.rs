@@ -85,7 +85,10 @@ fn drawn_runs_outlast_their_start_up_and_repeat_no_deck() {
     assert!(report.to_string().contains("hard suite  no change beyond 2%"), "{report}");
     assert!(runs.iter().all(|run| HashSet::<_>::from_iter(run).len() == run.len()));
     let seen = HashSet::<_>::from_iter(runs.into_iter().flatten());
-    assert!(crate::hard_suite().iter().all(|case| seen.contains(case)), "a gate sees them all");
+    assert!(
+        crate::generate::suite::hard_suite().iter().all(|case| seen.contains(case)),
+        "a gate sees them all"
+    );
 }
 
 fn time_programs(old: fn(&mut Play<Game>), new: fn(&mut Play<Game>)) -> Report {
