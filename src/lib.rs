@@ -23,11 +23,10 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod compare;
+mod diff;
 pub mod fuzz;
 pub mod games;
 mod generate;
-mod isolate;
 pub mod judge;
 mod model;
 mod report;
@@ -40,8 +39,8 @@ mod stress;
 mod text;
 mod timing;
 
-pub use generate::decks::shuffles;
 pub use generate::suite::hard_suite;
+pub use model::random::shuffles;
 pub use model::{Case, Engine, Game, IllegalCase, Measures, Setting, State};
 pub use report::{Change, Report, Timing};
 pub use run::{Check, CheckError, check, hunt};

@@ -11,7 +11,7 @@ const BATCH_HEADER: usize = 2;
 /// A position uses no more bytes than this.
 const POSITION_BYTES: usize = 110;
 /// A fresh judge input holds up to this many cases.
-const MOST_CASES: usize = 3;
+const MAX_CASES: usize = 3;
 
 /// Changes the case, or now and then its place and the size of its batch.
 pub fn batch<G: Judged>(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
@@ -33,7 +33,7 @@ pub fn parser<G: Judged>(data: &mut [u8], size: usize, max_size: usize, seed: u3
     if !seed.is_multiple_of(FRESH_ONE_IN) {
         return fuzzer_mutate(data, size, max_size);
     }
-    let count = fastrand::Rng::with_seed(seed.into()).usize(1..=MOST_CASES);
+    let count = fastrand::Rng::with_seed(seed.into()).usize(1..=MAX_CASES);
     let cases: Vec<_> = twindeck::shuffles::<G>(seed.into()).take(count).collect();
     let input = judge::write_input(&cases).expect("shuffles are of full size");
     let size = input.len().min(max_size);

@@ -7,15 +7,15 @@ use super::options::GameName;
 use super::output::ProgressLine;
 use super::verify::EngineRun;
 use super::{Status, output};
-use crate::generate::enumerate::Decks;
-use crate::isolate::interrupt_on_signals;
+use crate::diff::isolate::interrupt_on_signals;
+use crate::generate::enumerate::SmallDecks;
 use crate::judge::Judged;
 use crate::report::{Header, Report};
 use crate::run::{Budget, Campaign, Plan, Statistics};
 use crate::text::{counted, grouped};
 
 /// Days of work for one machine.
-const MOST_DECKS_A_SHARD: u128 = 10_000_000_000;
+const MAX_DECKS_A_SHARD: u128 = 10_000_000_000;
 
 /// Check both engines on every deck of a small game, and count the outcomes
 #[derive(Args)]
@@ -46,7 +46,7 @@ pub(super) struct Exhaust {
 
 /// The sizes that were asked for.
 struct SmallGame {
-    decks: Decks,
+    decks: SmallDecks,
     settings: Vec<u8>,
     /// The flags that give it.
     flags: String,
@@ -55,14 +55,14 @@ struct SmallGame {
 impl Exhaust {
     pub fn run(self) -> Result<Status> {
         let game = self.small_game()?;
-        let most = MOST_DECKS_A_SHARD * u128::from(self.engines.workers.shard().count);
+        let most = MAX_DECKS_A_SHARD * u128::from(self.engines.workers.shard().count);
         let count = match game.decks.count() {
             Some(count) if count <= most => count as u64,
             count => bail!(
                 "{} makes {} decks, and the limit is {} a shard: choose a smaller game",
                 game.flags,
                 count.map_or("more than 10^36".to_owned(), grouped),
-                grouped(MOST_DECKS_A_SHARD)
+                grouped(MAX_DECKS_A_SHARD)
             ),
         };
         output::say(&format!("{} to play", counted(count, "deck")));
@@ -75,7 +75,7 @@ impl Exhaust {
         match (self.game, [self.piles, self.cards], [self.ranks, self.suits, self.players]) {
             (GameName::TenTwentyThirty, [Some(piles), Some(cards)], [None, None, None]) => {
                 Ok(SmallGame {
-                    decks: Decks::Sequences { values: 10, cards },
+                    decks: SmallDecks::Sequences { values: 10, cards },
                     settings: vec![piles],
                     flags: format!("--piles {piles} --cards {cards}"),
                 })
@@ -86,7 +86,7 @@ impl Exhaust {
                     "{ranks} ranks of {suits} suits are more than 52 cards"
                 );
                 Ok(SmallGame {
-                    decks: Decks::Orderings { ranks, suits },
+                    decks: SmallDecks::Orderings { ranks, suits },
                     settings: vec![players, ranks, 0],
                     flags: format!("--ranks {ranks} --suits {suits} --players {players}"),
                 })

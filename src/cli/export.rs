@@ -28,7 +28,7 @@ pub(super) struct Export {
     dir: PathBuf,
     /// Whose layout to follow
     #[arg(long)]
-    layout: Layout,
+    layout: PackageLayout,
     /// Cases in each file
     #[arg(long, value_name = "N", default_value = "100", value_parser = clap::value_parser!(u32).range(1..))]
     batch: u32,
@@ -40,7 +40,7 @@ pub(super) struct Export {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Layout {
+enum PackageLayout {
     /// Kattis and ICPC: data/sample and data/secret, .in with .ans
     Kattis,
     /// online-judge-tools: test/NAME.in with .out
@@ -55,8 +55,8 @@ impl Export {
 
 fn export<G: Judged>(options: &Export) -> Result<()> {
     let (sample_folder, hard_folder, answer_extension) = match options.layout {
-        Layout::Kattis => ("data/sample", "data/secret", "ans"),
-        Layout::Oj => ("test", "test", "out"),
+        PackageLayout::Kattis => ("data/sample", "data/secret", "ans"),
+        PackageLayout::Oj => ("test", "test", "out"),
     };
     let hard_folder = options.dir.join(hard_folder);
     let mut tests = vec![(options.dir.join(sample_folder).join("sample"), judge::sample())];

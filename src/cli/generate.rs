@@ -5,9 +5,9 @@ use clap::Args;
 
 use super::options::{GameName, seed_or_drawn};
 use super::{Status, output};
-use crate::generate::decks::shuffles;
 use crate::generate::suite::hard_suite;
 use crate::judge::{self, Judged};
+use crate::model::random::shuffles;
 
 /// About what a pipe holds.
 const PRINTED_BYTES: usize = 1 << 15;

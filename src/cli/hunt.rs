@@ -12,17 +12,17 @@ use super::options::{BudgetOptions, GameName, SimdOption, Workers};
 use super::output::{self, ProgressLine};
 use super::verify::engine_campaign;
 use super::views::Views;
+use crate::diff::isolate::{interrupt_on_signals, interrupted};
 use crate::generate::archive::Archive;
 use crate::generate::select::select;
 use crate::generate::suite;
-use crate::isolate::{interrupt_on_signals, interrupted};
 use crate::judge::Judged;
 use crate::report::{Header, Report};
 use crate::run::{Budget, Campaign, Hunt};
 use crate::store::{ArchiveFile, FileError, FindingStore, files};
 use crate::text::counted;
 
-const USUAL_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// The most work that a crash of the machine can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(15);
 
@@ -82,7 +82,7 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
         hunt.crashes.extend(hunt.archive.restore(&suite::embedded()));
     }
 
-    let budget = options.budget.given().unwrap_or(Budget::of_time(USUAL_TIME));
+    let budget = options.budget.given().unwrap_or(Budget::of_time(DEFAULT_TIME));
     let share = budget.cases.map(|cases| workers.shard().share_of(cases));
     let mut saved = search(&mut hunt, budget, share, &file);
     if let Some(path) = &options.suite {

@@ -36,7 +36,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::isolate::{exit_now, install_panic_hook, is_dying};
+use crate::diff::isolate::{exit_now, install_panic_hook, is_dying};
 
 /// Differential fuzzing and verification for 10-20-30 (UVa 246) and Hit or Miss (SOJ 1003).
 #[derive(Parser)]

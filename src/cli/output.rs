@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 use crate::run::Progress;
 use crate::text::printable_lines;
 

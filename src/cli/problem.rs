@@ -11,8 +11,8 @@ use super::input::Input;
 use super::judging::{DEFAULT_TIME, Judging};
 use super::options::ProblemName;
 use super::output::ProgressLine;
+use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
-use crate::isolate::interrupt_on_signals;
 use crate::judge::Judged;
 use crate::model::{Rules, Verdict};
 use crate::report::{Header, Report};
@@ -173,7 +173,7 @@ fn run_game<G: Judged>(request: &Request) -> Result<Report> {
     } else {
         let header = request.header(Some(options.budget.seed(&options.workers)?));
         let mix = if options.uniform { Mix::Uniform } else { Mix::Quick };
-        let budget = options.budget.given().unwrap_or(Budget::usual(DEFAULT_TIME, None));
+        let budget = options.budget.given().unwrap_or(Budget::by_default(DEFAULT_TIME, None));
         let rules = rules.unwrap_or(Rules::Only(0));
         CardProblem::drawing(header, (mix, budget), rules, max_batch, &request.store())?
     };

@@ -12,9 +12,9 @@ use super::Status;
 use super::options::{GameName, SimdOption, job_count};
 use super::verify::{engine_campaign, replay_command};
 use super::views::Views;
-use crate::compare::{Detail, check_position};
+use crate::diff::isolate::{NoOutcome, Role, protect};
+use crate::diff::{Detail, check_position};
 use crate::fuzz::{check_parser, position_finding};
-use crate::isolate::{NoOutcome, Role, protect};
 use crate::judge::Judged;
 use crate::model::{Position, Verdict};
 use crate::report::{FindingReport, Header, Report};
@@ -83,11 +83,11 @@ impl Replay {
 /// Each game reads a file for itself, and a pipe can be read only once.
 fn copy_of_pipe(path: &Path) -> Result<TempPath> {
     /// Past the size of any finding, so that an endless pipe ends in an error.
-    const MOST_BYTES: u64 = 32 << 20;
+    const MAX_BYTES: u64 = 32 << 20;
     let mut copy = tempfile::Builder::new().prefix("twindeck-").tempfile()?;
     let pipe = File::open(path).map_err(|cause| FileError::cannot("read", path, cause))?;
-    let size = io::copy(&mut pipe.take(MOST_BYTES), &mut copy)?;
-    ensure!(size < MOST_BYTES, "{}: too long to replay from a pipe", path.display());
+    let size = io::copy(&mut pipe.take(MAX_BYTES), &mut copy)?;
+    ensure!(size < MAX_BYTES, "{}: too long to replay from a pipe", path.display());
     Ok(copy.into_temp_path())
 }
 

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::input::Input;
 use super::options::{GameName, RuleOption, SimdOption, job_count};
 use super::{Status, output};
-use crate::isolate::play_out;
+use crate::diff::isolate::play_out;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Rules};
 use crate::store::FileError;

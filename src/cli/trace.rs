@@ -8,7 +8,7 @@ use clap::Args;
 use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::isolate::{Role, play_out, record_with};
+use crate::diff::isolate::{Role, play_out, record_with};
 use crate::judge::Judged;
 use crate::model::{Case, Position, Rules, State};
 use crate::snapshot;

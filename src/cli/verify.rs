@@ -10,8 +10,8 @@ use super::Status;
 use super::options::{BudgetOptions, GameName, RuleOption, SimdOption, Workers};
 use super::output::ProgressLine;
 use super::views::Views;
+use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
-use crate::isolate::interrupt_on_signals;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
 use crate::report::{Header, Report};
@@ -19,7 +19,7 @@ use crate::run::{Budget, Campaign, Plan, Screen, Screening};
 use crate::store::FindingStore;
 use crate::text::shell_path;
 
-const USUAL_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Screening plays some forty times as many games, and lockstep looks at each far more closely.
 const SCREENING_SHARE: f64 = 0.62;
 
@@ -99,7 +99,7 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
         other_games: names.filter(|name| name != G::NAME).collect(),
         ..Header::new("verify")
     };
-    let mut budget = options.budget.given().unwrap_or(Budget::usual(USUAL_TIME, None));
+    let mut budget = options.budget.given().unwrap_or(Budget::by_default(DEFAULT_TIME, None));
     budget.time = budget.time.map(|time| time / options.games().len() as u32);
     let mix = if options.uniform { Mix::Uniform } else { Mix::AnySize };
     let mut plan = Plan::<G>::drawing(header, mix, budget);
@@ -121,12 +121,12 @@ mod tests {
 
     use super::*;
     use crate::cli::Command;
-    use crate::compare::Engines;
+    use crate::diff::Engines;
     use crate::games::TenTwentyThirty;
     use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome};
-    use crate::generate::decks::shuffles;
-    use crate::generate::enumerate::Decks;
+    use crate::generate::enumerate::SmallDecks;
     use crate::model::Engine;
+    use crate::model::random::shuffles;
     use crate::model::{Block, Shard, Source};
 
     /// The binary holds no faulty engine, so one is added to what the options set up.
@@ -140,7 +140,7 @@ mod tests {
             if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
         };
         campaign.engines.checked.push(Box::new(faulty));
-        let decks = Decks::Sequences { values: 10, cards: 4 };
+        let decks = SmallDecks::Sequences { values: 10, cards: 4 };
         let blocks = Box::new(move |nth| decks.block(&[1], Shard::WHOLE, nth));
         let report =
             campaign.run(Plan::new(Header::new("verify"), Budget::UNLIMITED, blocks), &|_| {});

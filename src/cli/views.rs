@@ -12,7 +12,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::Status;
 use super::options::GameName;
 use super::output::{self, is_closed_pipe, say};
-use crate::isolate::{interrupted, is_dying};
+use crate::diff::isolate::{interrupted, is_dying};
 use crate::model::{Game, Verdict};
 use crate::report::records::Records;
 use crate::report::{Report, html, junit};

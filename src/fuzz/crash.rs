@@ -3,8 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::compare::Failure;
-use crate::isolate::Role;
+use crate::diff::Failure;
+use crate::diff::isolate::Role;
 use crate::judge::TestFiles;
 use crate::model::{Finding, Game};
 use crate::report::FindingReport;

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::crash::{self, Owner, libfuzzer_flag};
-use crate::compare::{Failure, Symptom};
-use crate::isolate::{Role, Watch, lock};
+use crate::diff::isolate::{Role, Watch, lock};
+use crate::diff::{Failure, Symptom};
 use crate::model::{Finding, Game};
 
 /// Several times what the oracle, instrumented, needs for the longest game that it is given.

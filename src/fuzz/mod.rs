@@ -36,9 +36,9 @@ pub use position::check_position;
 #[cfg(feature = "cli")]
 pub(crate) use position::position_finding;
 
-use crate::compare::{Engines, Failure, StateCount, shrink};
+use crate::diff::isolate::install_panic_hook;
+use crate::diff::{Engines, Failure, StateCount, shrink};
 use crate::generate::company::Company;
-use crate::isolate::install_panic_hook;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Finding, Game, Rules};
 use crate::simd::Simd;

@@ -5,11 +5,11 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use crate::diff::isolate::install_panic_hook;
 use crate::generate::bytes;
-use crate::generate::decks::rng_for;
 use crate::generate::mutate::Mutator;
 use crate::generate::suite::hard_suite;
-use crate::isolate::install_panic_hook;
+use crate::model::random::rng_for;
 use crate::model::{Case, Game};
 
 /// A body for `fuzz_mutator!` in a [`Standard`](super::Standard) target. It moves cards, not bits,

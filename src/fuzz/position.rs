@@ -2,8 +2,8 @@
 
 use super::crash::{Owner, artifact_folder};
 use super::hang;
-use crate::compare::{self, Detail, Failure, Label, Tries, delta_debug};
-use crate::isolate::install_panic_hook;
+use crate::diff::isolate::install_panic_hook;
+use crate::diff::{self, Detail, Failure, Label, Tries, delta_debug};
 use crate::judge::Judged;
 use crate::model::Position;
 use crate::report::FindingReport;
@@ -21,7 +21,7 @@ const SHRINKING_TRIES: u64 = 20_000;
 pub fn check_position<G: Judged>(bytes: &[u8]) {
     install_panic_hook();
     hang::watch::<G>(Owner::Twindeck);
-    let Err(failure) = compare::check_position(&G::Position::decode(bytes)) else { return };
+    let Err(failure) = diff::check_position(&G::Position::decode(bytes)) else { return };
     let (failure, bytes) = shrink::<G>(*failure, bytes);
     let mut report = position_finding::<G>(&failure, &bytes);
     if let Some(folder) = artifact_folder() {
@@ -54,7 +54,7 @@ fn shrink<G: Judged>(mut failure: Failure, bytes: &[u8]) -> (Failure, Vec<u8>) {
             return false;
         }
         tries.spend(1);
-        match compare::check_position(&G::Position::decode(bytes)) {
+        match diff::check_position(&G::Position::decode(bytes)) {
             Err(same) if same.symptom == failure.symptom => {
                 failure = *same;
                 smallest = size(bytes);

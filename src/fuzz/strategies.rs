@@ -19,11 +19,11 @@ use proptest::prelude::Rng as _;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
+use crate::diff::simpler::*;
 use crate::generate::climb::fresh_start;
-use crate::generate::decks::{odd_case, shuffled};
 use crate::generate::rare::nearby;
-use crate::generate::simpler::*;
 use crate::generate::suite::{self, Entry};
+use crate::model::random::{odd_case, shuffled};
 use crate::model::{Case, Game};
 
 /// proptest allows about a thousand tries, and these take a little over half.

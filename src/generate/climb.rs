@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use super::decks::{mutated, patterned, shuffle, shuffled};
-use crate::isolate::{NoOutcome, Role, cut_short, protect, record};
+use crate::diff::isolate::{NoOutcome, Role, cut_short, protect, record};
 use crate::model::measure::Key;
+use crate::model::random::{mutated, patterned, shuffle, shuffled};
 use crate::model::{Case, Engine, Game, Measures};
 
 /// The size of the batches that sampling plays.

@@ -18,7 +18,7 @@ const USUAL_DECKS: usize = 3;
 const SHORTER_GAMES: usize = 3;
 /// Longer than any lane keeps a game. A few odd decks go on for millions of moves, and would take
 /// nearly all of a fuzzer's time.
-const MOST_STATES: usize = 2_000;
+const MAX_STATES: usize = 2_000;
 
 pub(crate) struct Company<G> {
     pub cases: Vec<Case<G>>,
@@ -48,7 +48,7 @@ impl<G: Game> Company<G> {
         }
         cases.retain(can_play);
         for other in &mut cases {
-            if !other.is_standard() && is_longer_than(MOST_STATES, other) {
+            if !other.is_standard() && is_longer_than(MAX_STATES, other) {
                 *other = *case;
             }
         }

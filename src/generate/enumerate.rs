@@ -7,14 +7,14 @@ const BLOCK: u128 = 1024;
 
 /// A set of decks, in dictionary order.
 #[derive(Clone, Copy)]
-pub(crate) enum Decks {
+pub(crate) enum SmallDecks {
     /// Every sequence of `cards` values from 1 to `values`.
     Sequences { values: u8, cards: u8 },
     /// Every distinct ordering of `suits` copies of each of `ranks` values.
     Orderings { ranks: u8, suits: u8 },
 }
 
-impl Decks {
+impl SmallDecks {
     /// `None` if there are too many even to count.
     pub fn count(self) -> Option<u128> {
         match self {

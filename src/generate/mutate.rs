@@ -3,14 +3,14 @@
 use fastrand::Rng;
 
 use super::climb::{fresh_start, is_longer_than};
-use super::decks::{mutated, odd_case};
 use super::rare::nearby;
 use super::suite::{self, Entry};
+use crate::model::random::{mutated, odd_case};
 use crate::model::{Case, Game};
 
 /// More than any standard game needs, even to confirm a cycle. A few odd decks go on for a hundred
 /// times as long, and would take nearly all of a fuzzer's time.
-const MOST_STATES: usize = 12_000;
+const MAX_STATES: usize = 12_000;
 
 pub(crate) struct Mutator<G> {
     suite: Vec<Entry<G>>,
@@ -65,7 +65,7 @@ impl<G: Game> Mutator<G> {
     /// Any legal case. Most are a small change to the `current` one, which may be of any size.
     pub fn any(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
         let case = self.changed_in_any_way(rng, current);
-        if is_longer_than(MOST_STATES, &case) { fresh_start(rng) } else { case }
+        if is_longer_than(MAX_STATES, &case) { fresh_start(rng) } else { case }
     }
 
     fn changed_in_any_way(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {

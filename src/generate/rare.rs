@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::climb::{Goal, Opening, Probe, SAMPLE_BATCH, fresh_start};
-use super::decks::mutated;
 use super::suite::Entry;
+use crate::model::random::mutated;
 use crate::model::{Case, Game};
 
 /// Shuffles played for each one kept.

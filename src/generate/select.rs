@@ -152,7 +152,8 @@ mod tests {
     fn check_order<G: Game>(folder: &str) {
         let ordered = suite::to_text(&most_varied_first(suite::embedded::<G>()));
         if std::env::var_os("REORDER_SUITES").is_some() {
-            return std::fs::write(format!("src/games/{folder}/hard-suite.txt"), ordered).unwrap();
+            return std::fs::write(format!("src/games/{folder}/search/hard-suite.txt"), ordered)
+                .unwrap();
         }
         assert!(
             ordered.lines().eq(G::HARD_SUITE.lines()),

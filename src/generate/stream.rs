@@ -4,9 +4,9 @@
 use fastrand::Rng;
 
 use super::climb::fresh_start;
-use super::decks::{odd_case, rng_for, shuffled};
 use super::rare::{filtered, nearby, promising, searched};
 use super::suite::{self, Entry};
+use crate::model::random::{odd_case, rng_for, shuffled};
 use crate::model::{Block, Case, Game, Shard, Source};
 
 /// One block in this many is drawn while endgames last. They are short games, so that block still

@@ -87,9 +87,9 @@ pub fn hard_suite<G: Game>() -> Vec<Case<G>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::diff::isolate::play_out;
     use crate::games::{HitOrMiss, TenTwentyThirty};
     use crate::generate::climb::Probe;
-    use crate::isolate::play_out;
     use crate::model::Engine;
 
     fn check_labels<G: Game>() {

@@ -29,7 +29,7 @@ pub(crate) use writer::*;
 #[cfg(all(feature = "cli", unix))]
 pub(crate) use {lexer::lines_of_tokens, reader::values_in_a_case};
 
-use crate::compare::Engines;
+use crate::diff::Engines;
 use crate::model::{Case, Engine, Game, IllegalCase, JudgeFormat, Position};
 use crate::simd::Simd;
 use crate::text::decoded;

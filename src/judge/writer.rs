@@ -1,7 +1,7 @@
 //! Writes inputs and answers as the judges do.
 
 use super::format;
-use crate::isolate::play_out;
+use crate::diff::isolate::play_out;
 use crate::model::{Case, Finding, Game};
 
 /// What comes before `count` cases in an input.

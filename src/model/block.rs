@@ -24,7 +24,7 @@ pub(crate) enum Source {
     Endgame,
     OddOrSmall,
     /// Screened games that the lanes could not finish.
-    HandedBack,
+    FellBack,
     /// The enumeration of a small game.
     EveryDeck,
     /// What a hunt found.
@@ -45,7 +45,7 @@ impl Source {
             Self::Rare => "rare",
             Self::Endgame => "endgame",
             Self::OddOrSmall => "odd or small",
-            Self::HandedBack => "handed back",
+            Self::FellBack => "handed back",
             Self::EveryDeck => "every deck",
             Self::Records => "records",
         }

@@ -43,7 +43,7 @@ impl Setting {
         !self.variants.is_empty()
     }
 
-    pub(super) fn spell(&self, value: u8) -> String {
+    pub(super) fn word_for(&self, value: u8) -> String {
         self.variants.get(usize::from(value)).map_or(value.to_string(), |&name| name.to_owned())
     }
 
@@ -183,7 +183,7 @@ pub(crate) fn standard_settings<G: Game>() -> ArrayVec<u8, MAX_SETTINGS> {
 impl<G: Game> fmt::Display for Case<G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (setting, &value) in G::SETTINGS.iter().zip(self.settings()) {
-            write!(f, "{}={} ", setting.name, setting.spell(value))?;
+            write!(f, "{}={} ", setting.name, setting.word_for(value))?;
         }
         write!(f, "cards={}", spaced(self.cards()))
     }
@@ -213,8 +213,9 @@ impl<G: Game> std::str::FromStr for Case<G> {
         if let Some(word) = words.next() {
             return Err(IllegalCase(format!("{} has no setting {word:?}", G::NAME)));
         }
-        let card =
-            |word: &str| word.parse().map_err(|_| IllegalCase(format!("{word:?} is not a card")));
+        let card = |word: &str| {
+            word.parse::<u8>().map_err(|_| IllegalCase(format!("{word:?} is not a card")))
+        };
         let cards: Vec<u8> = cards.split_whitespace().map(card).collect::<Result<_, _>>()?;
         Self::new(&settings, &cards)
     }

@@ -95,7 +95,7 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 
     /// For each of a play's states, the lines that say what happened in its move.
     #[doc(hidden)]
-    fn tell(_case: &Case<Self>, states: &[Self::State]) -> Vec<Vec<String>> {
+    fn describe_moves(_case: &Case<Self>, states: &[Self::State]) -> Vec<Vec<String>> {
         let line = |state: &Self::State| {
             let rows =
                 state.rows().into_iter().map(|(label, cards)| format!(" | {label}: {cards}"));
@@ -136,7 +136,7 @@ pub trait State: Clone + Eq + Send + 'static {
 
     /// Appends bytes that differ between any two states, and that no release changes.
     #[doc(hidden)]
-    fn spell(&self, bytes: &mut Vec<u8>) {
+    fn serialize(&self, bytes: &mut Vec<u8>) {
         bytes.extend(self.moment().to_le_bytes());
         for (label, cards) in self.rows() {
             bytes.extend(format!("{label}: {cards}\n").bytes());

@@ -6,6 +6,7 @@ mod finding;
 mod game;
 pub(crate) mod measure;
 mod position;
+pub(crate) mod random;
 mod rules;
 mod shard;
 mod verdict;

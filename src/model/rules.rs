@@ -51,7 +51,7 @@ impl Rules {
         for setting in G::SETTINGS.iter().filter(|setting| setting.is_rule()) {
             let variants = match self {
                 Self::AsGiven => continue,
-                Self::Only(variant) => setting.spell(variant),
+                Self::Only(variant) => setting.word_for(variant),
                 Self::All => setting.variants.join(" and "),
             };
             parts.push(format!("{} {variants}", setting.name));

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// More than any cluster runs at once, and few enough for `merge` to list those missing.
-const MOST_SHARDS: u64 = 100_000;
+const MAX_SHARDS: u64 = 100_000;
 
 /// Share `index` of `count`, counted from 1. Written `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,10 +38,10 @@ impl std::str::FromStr for Shard {
             .split_once('/')
             .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         match numbers {
-            Some((index, count)) if (1..=count).contains(&index) && count <= MOST_SHARDS => {
+            Some((index, count)) if (1..=count).contains(&index) && count <= MAX_SHARDS => {
                 Ok(Self { index, count })
             }
-            _ => Err(format!("a shard is I/N, with I from 1 to N and N at most {MOST_SHARDS}")),
+            _ => Err(format!("a shard is I/N, with I from 1 to N and N at most {MAX_SHARDS}")),
         }
     }
 }

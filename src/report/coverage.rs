@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Header, Histogram, Report};
-use crate::compare::StateCount;
+use crate::diff::StateCount;
 use crate::model::measure::bucket;
 use crate::model::{Game, Measures, Source};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compare::{Detail, Failure, Label, Stepper};
+use crate::diff::{Detail, Failure, Label, Stepper};
 use crate::model::{Case, Finding, Game, Verdict};
 use crate::store::FindingFiles;
 use crate::text::{grouped, printable_lines};

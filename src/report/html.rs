@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::records::Records;
 use super::{FindingReport, Histogram, Report, Timing};
-use crate::compare::Stepper;
+use crate::diff::Stepper;
 use crate::text::{grouped, short_time};
 
 const PAGE: &str = include_str!("page.html");

@@ -10,7 +10,7 @@ use crate::store::FileError;
 use crate::store::files::read_text;
 
 /// Thousands of shards may be missing at once.
-const MOST_GAPS_NAMED: usize = 20;
+const MAX_GAPS_NAMED: usize = 20;
 
 /// One game's report from one file.
 struct Part<'a> {
@@ -117,8 +117,8 @@ fn merge_game(game: &str, parts: Vec<Part>, run: &Part, mut gaps: Vec<String>) -
     if gaps.is_empty() && merged.findings.is_empty() && !merged.has_checked() {
         gaps.push("no shard checked a case".to_owned());
     }
-    if gaps.len() > MOST_GAPS_NAMED {
-        let more = gaps.split_off(MOST_GAPS_NAMED).len();
+    if gaps.len() > MAX_GAPS_NAMED {
+        let more = gaps.split_off(MAX_GAPS_NAMED).len();
         gaps.push(format!("and {more} more"));
     }
     if !gaps.is_empty() {

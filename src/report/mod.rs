@@ -23,7 +23,7 @@ pub use timing::{Change, Timing};
 pub(crate) use timing::{VersionCost, WorstCase};
 pub(crate) use unusual::Shuffles;
 
-use crate::compare::StateCount;
+use crate::diff::StateCount;
 use crate::model::{Case, Game, Shard, Verdict};
 
 const FORMAT: u32 = 1;

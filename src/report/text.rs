@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::{ANY, Cost, Report, SuiteCount, TimedCase, Timing};
-use crate::compare::StateCount;
+use crate::diff::StateCount;
 use crate::model::Verdict;
 use crate::text::{counted, grouped, printable, short_time};
 

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::compare::{Detail, Label};
+use crate::diff::{Detail, Label};
 use crate::generate::climb::Probe;
-use crate::generate::decks::{rng_for, shuffled};
+use crate::model::random::{rng_for, shuffled};
 use crate::model::{Case, Game, Measures, Rules};
 use crate::text::grouped;
 

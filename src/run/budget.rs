@@ -26,7 +26,7 @@ impl Budget {
     }
 
     /// What a run gets when the user gives no budget: the hard suite, and what else fits the limits.
-    pub fn usual(time: Duration, cases: Option<u64>) -> Self {
+    pub fn by_default(time: Duration, cases: Option<u64>) -> Self {
         Self { cases, time: Some(time), finishes_suite: true }
     }
 

@@ -9,14 +9,16 @@ use std::time::{Duration, Instant};
 use super::log::FindingLog;
 use super::worker::Worker;
 use super::{Budget, Clock, Plan, Progress, watchdog};
-use crate::compare::Engines;
-use crate::isolate::{install_death_handlers, install_panic_hook, interrupted, is_dying, lock};
+use crate::diff::Engines;
+use crate::diff::isolate::{
+    install_death_handlers, install_panic_hook, interrupted, is_dying, lock,
+};
 use crate::model::{Block, Game, Rules};
 use crate::report::Report;
 use crate::store::FindingStore;
 
 /// A thousand times what the oracle needs for the longest standard game.
-const USUAL_HANG_LIMIT: Duration = Duration::from_secs(5);
+const DEFAULT_HANG_LIMIT: Duration = Duration::from_secs(5);
 
 /// How engines are compared. A [`Plan`] says on what.
 pub(crate) struct Campaign<G: Game> {
@@ -76,7 +78,7 @@ impl<G: Game> Campaign<G> {
             engines,
             rules: Rules::AsGiven,
             jobs: all_cores(),
-            hang_limit: USUAL_HANG_LIMIT,
+            hang_limit: DEFAULT_HANG_LIMIT,
             fail_fast: false,
             installs_handlers: true,
             store: None,

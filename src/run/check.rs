@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, thread};
 
-use super::farewell::Running;
+use super::exit_handler::Running;
 use super::{Budget, Campaign, Plan, Screen, Screening, Statistics};
-use crate::compare::Engines;
+use crate::diff::Engines;
 use crate::generate::stream::Mix;
 use crate::model::{Engine, Game, Rules, Shard};
 use crate::report::{Header, Report};
@@ -16,8 +16,8 @@ use crate::text::{shell_path, shell_word};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
 /// Short enough to leave in a test suite.
-const USUAL_TIME: Duration = Duration::from_secs(8);
-const USUAL_CASES: u64 = 20_000;
+const DEFAULT_TIME: Duration = Duration::from_secs(8);
+const DEFAULT_CASES: u64 = 20_000;
 /// Screening plays about five times the cases a second that lockstep does, but only lockstep sees
 /// a difference that cancels out.
 const SCREENING_SHARE: f64 = 0.6;
@@ -75,7 +75,7 @@ impl<G: Game> Check<G> {
         let can_screen = engine.type_id() != G::scout().type_id();
         let mut campaign = Campaign::new(Engines::pair(G::oracle(), engine), replay_command());
         campaign.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
-        let budget = Budget::usual(USUAL_TIME, Some(USUAL_CASES.max(suite_lines::<G>())));
+        let budget = Budget::by_default(DEFAULT_TIME, Some(DEFAULT_CASES.max(suite_lines::<G>())));
         Self { campaign, seed: 0, budget, mix: Mix::Standard, can_screen, replay: None }
     }
 

@@ -6,14 +6,14 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{Budget, Campaign, Plan};
-use crate::compare::{Engines, Failure};
+use crate::diff::isolate::{NoOutcome, Role, install_panic_hook};
+use crate::diff::{Engines, Failure};
 use crate::generate::archive::Archive;
 use crate::generate::climb::{Crash, Probe};
-use crate::generate::decks::rng_for;
 use crate::generate::select::select;
 use crate::generate::suite;
 use crate::generate::task::{Method, Task};
-use crate::isolate::{NoOutcome, Role, install_panic_hook};
+use crate::model::random::rng_for;
 use crate::model::{Block, Finding, Game, Shard, Source};
 use crate::report::{FindingReport, Header, Report};
 use crate::store::FindingStore;
@@ -125,10 +125,10 @@ impl<G: Game> Hunt<G> {
     /// engines on every record and every crash.
     pub fn confirm(&self, campaign: Campaign<G>) -> Report {
         /// A scout that is badly broken crashes on most decks, and a few show why.
-        const MOST_CRASHES: usize = 1000;
+        const MAX_CRASHES: usize = 1000;
         /// Records are long games, so small blocks keep every thread busy.
         const RECORDS_PER_BLOCK: usize = 64;
-        let crashes = self.first_panic().into_iter().chain(self.crashes.iter().take(MOST_CRASHES));
+        let crashes = self.first_panic().into_iter().chain(self.crashes.iter().take(MAX_CRASHES));
         let mut groups: Vec<_> = crashes.map(|crash| crash.cases.clone()).collect();
         let columns = self.archive.columns();
         for columns in columns.chunks(RECORDS_PER_BLOCK) {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use super::{Campaign, Statistics};
-use crate::compare::{Detail, Failure, Stepper, Symptom, shrink};
-use crate::isolate::{Role, lock, play_out};
+use crate::diff::isolate::{Role, lock, play_out};
+use crate::diff::{Detail, Failure, Stepper, Symptom, shrink};
 use crate::judge::TestFiles;
 use crate::model::{Case, Finding, Game, Measures, Rules};
 use crate::report::{FindingReport, Shuffles};

@@ -3,7 +3,7 @@
 mod budget;
 mod campaign;
 mod check;
-mod farewell;
+mod exit_handler;
 mod hunt;
 mod log;
 mod plan;

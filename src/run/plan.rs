@@ -1,8 +1,8 @@
 //! What a run will play, whether on engines or on a program, and how much of that it did.
 
 use super::{Budget, Screen};
+use crate::diff::isolate::interrupted;
 use crate::generate::stream::{Mix, Stream};
-use crate::isolate::interrupted;
 use crate::model::{Block, Game, Shard};
 use crate::report::{Header, Report, SuiteCount};
 use crate::text::counted;

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use super::worker::Worker;
-use crate::compare::{Failure, Place};
-use crate::isolate::{Role, lock, protect};
+use crate::diff::isolate::{Role, lock, protect};
+use crate::diff::{Failure, Place};
 use crate::model::{Block, Case, Engine, Game, Source, State};
 
 /// What outcomes are compared with.
@@ -73,12 +73,12 @@ impl<G: Game> Worker<G> {
         };
 
         let Some((role, quickest)) = engines.each_checked().last() else { return };
-        let mut handed_back = Vec::new();
+        let mut fell_back = Vec::new();
         let mut longest: BTreeMap<&str, (u64, Case<G>)> = BTreeMap::new();
         let mut screened = 0;
         for (at, case) in cases.iter().enumerate() {
             let Some(Some(in_lane)) = in_lanes.get(at) else {
-                handed_back.push(*case);
+                fell_back.push(*case);
                 continue;
             };
             let mut length = 0;
@@ -104,7 +104,7 @@ impl<G: Game> Worker<G> {
         lock(&self.coverage).count_screened(Source::Uniform, screened - longest.len() as u64);
         let longest = longest.into_values().map(|(_, case)| case).collect();
         self.check_block(&Block::new(Source::Rare, longest), number);
-        self.check_block(&Block::new(Source::HandedBack, handed_back), number);
+        self.check_block(&Block::new(Source::FellBack, fell_back), number);
     }
 
     /// The oracle says which path is wrong about the game at index `at`.

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::campaign::Shared;
 use super::worker::Worker;
-use crate::compare::{Failure, Symptom};
-use crate::isolate::{Death, is_dying};
+use crate::diff::isolate::{Death, is_dying};
+use crate::diff::{Failure, Symptom};
 use crate::model::Game;
 use crate::text::signal_name;
 

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use super::campaign::{Campaign, Phase, Shared};
 use super::{Clock, Screen, Screening, Statistics};
-use crate::compare::{Expected, Failure, StateCount};
+use crate::diff::isolate::{Watch, lock};
+use crate::diff::{Expected, Failure, StateCount};
 use crate::generate::company::Company;
-use crate::isolate::{Watch, lock};
 use crate::model::{Block, Case, Game, Measures, Rules, Source};
 use crate::report::Coverage;
 
@@ -20,7 +20,7 @@ const CUT_STRIDE: usize = 37;
 /// Lanes stand idle at the end of a batch, so screening gives them this many blocks at once.
 const BLOCKS_IN_LANES: u64 = 8;
 /// Watching each game of a saved batch plays the batch once for each, so it is for small ones.
-const MOST_LANES_WATCHED: usize = 100;
+const MAX_LANES_WATCHED: usize = 100;
 
 pub(super) struct Worker<G: Game> {
     shared: Arc<Shared<G>>,
@@ -150,7 +150,7 @@ impl<G: Game> Worker<G> {
             let (batch, at) = if block.needs_company {
                 let company = Company::of(case, |other| engines.all_play(other));
                 (company.cases, company.at)
-            } else if (2..=MOST_LANES_WATCHED).contains(&passed.len()) {
+            } else if (2..=MAX_LANES_WATCHED).contains(&passed.len()) {
                 (passed.to_vec(), at)
             } else {
                 break;
@@ -189,7 +189,7 @@ impl<G: Game> Worker<G> {
         coverage.count::<G>(source, outcome);
         match self.shared.campaign.statistics {
             // Measuring a game costs as much as checking it, and lanes hand back thousands.
-            _ if matches!(source, Source::Saved | Source::HandedBack) => {}
+            _ if matches!(source, Source::Saved | Source::FellBack) => {}
             Statistics::Measures => {
                 let mut measures = Measures::default();
                 measures.take(case, outcome, states);

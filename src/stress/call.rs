@@ -14,7 +14,7 @@ use super::problem::{Context, Problem};
 use super::runner::{Judge, Purpose, Runner};
 use super::search::Search;
 use super::timed::TimedPrograms;
-use crate::isolate::interrupted;
+use crate::diff::isolate::interrupted;
 use crate::model::Verdict;
 use crate::report::{FindingReport, Report};
 use crate::timing::Benchmark;

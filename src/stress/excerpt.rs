@@ -2,7 +2,7 @@
 
 use super::runner::{Attempt, Purpose, Runner};
 use super::{exec, output};
-use crate::compare::{Detail, Label};
+use crate::diff::{Detail, Label};
 use crate::model::Verdict;
 use crate::text::printable;
 

@@ -5,7 +5,7 @@ use anyhow::Error;
 use super::problem::{Context, Problem};
 use super::runner::{Interrupted, Runner, Trial};
 use super::shrinker::{Shrinker, TRIES};
-use crate::compare::{Label, Tries};
+use crate::diff::{Label, Tries};
 use crate::model::Verdict;
 use crate::report::Report;
 use crate::store::{FindingFiles, FindingStore};

@@ -3,13 +3,13 @@
 //! [`problem::Problem`] is the seam between all that and what the program is meant to solve.
 
 mod any;
+mod batch_size;
 mod call;
 mod cards;
 mod excerpt;
 mod exec;
 mod finding;
 mod output;
-mod pace;
 mod problem;
 mod runner;
 mod search;

@@ -9,10 +9,10 @@ use std::time::Duration;
 use anyhow::Result;
 use bstr::ByteSlice;
 
+use super::batch_size::BatchSizer;
 use super::exec::{self, Diagnosis, Ending, Executor, Job, Limits, Run};
 use super::output;
-use super::pace::Pace;
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 use crate::model::Verdict;
 use crate::text::signal_name;
 
@@ -67,7 +67,7 @@ pub(crate) struct Runner {
     pub(super) judge: Judge,
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
-    pub(super) pace: Mutex<Pace>,
+    pub(super) sizer: Mutex<BatchSizer>,
 }
 
 /// One run of the program on a test, judged.
@@ -99,12 +99,12 @@ impl Runner {
                 judge.memory_mebibytes = judge.memory_mebibytes.max(HELPER_MEBIBYTES);
             }
         }
-        let pace = Mutex::new(Pace::new(judge.timeout, judge.memory_mebibytes << 20));
-        Self { executor, purpose, judge, cancelled: AtomicBool::new(false), pace }
+        let sizer = Mutex::new(BatchSizer::new(judge.timeout, judge.memory_mebibytes << 20));
+        Self { executor, purpose, judge, cancelled: AtomicBool::new(false), sizer }
     }
 
-    pub(super) fn pace(&self) -> Pace {
-        *lock(&self.pace)
+    pub(super) fn sizer(&self) -> BatchSizer {
+        *lock(&self.sizer)
     }
 
     fn job<'a>(&'a self, input: &'a [u8]) -> Job<'a> {

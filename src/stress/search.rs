@@ -9,7 +9,7 @@ use anyhow::{Error, Result};
 use super::finding::{Found, Unjudged, add_error};
 use super::problem::{Context, Problem};
 use super::runner::{Interrupted, Purpose, Runner, Trial};
-use crate::isolate::{interrupted, lock};
+use crate::diff::isolate::{interrupted, lock};
 use crate::model::Verdict;
 use crate::report::Report;
 use crate::run::{Clock, Progress};

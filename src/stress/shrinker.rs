@@ -3,7 +3,7 @@
 use anyhow::{Error, Result};
 
 use super::runner::{Runner, Trial};
-use crate::compare::Tries;
+use crate::diff::Tries;
 
 /// A run counts once, and once more for each millisecond of the program's own time. So a slow
 /// program, a hang or a large input gets some fifteen seconds, whatever the machine's load.

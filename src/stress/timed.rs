@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::finding::{Found, add_error};
 use super::problem::{Context, Problem};
 use super::runner::{Runner, Trial};
-use crate::isolate::interrupted;
+use crate::diff::isolate::interrupted;
 use crate::model::Verdict;
 use crate::report::Report;
 use crate::timing::{Benchmark, Input, Sample, Version, Versions};

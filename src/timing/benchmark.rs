@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::interval::{Interval, MIN_PAIRS};
 use super::versions::{Input, Pair, Sample, Version, Versions};
-use crate::compare::{Detail, Label};
+use crate::diff::{Detail, Label};
 use crate::model::{Source, Verdict};
 use crate::report::{Change, FindingReport, Report, Timing, VersionCost, WorstCase};
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::benchmark::Benchmark;
 use super::decks::DeckWorkloads;
 use super::versions::{Input, Sample, Version, Versions};
-use crate::isolate::{NoOutcome, Role, protect};
+use crate::diff::isolate::{NoOutcome, Role, protect};
 use crate::model::{Case, Engine, Game, Source};
 use crate::report::Report;
 use crate::run::{Check, CheckError};

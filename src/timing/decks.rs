@@ -6,8 +6,8 @@ use std::cmp::Reverse;
 use super::benchmark::{Inputs, Workload};
 use super::versions::{Input, Pair, Version, Versions};
 use crate::generate::climb::Probe;
-use crate::generate::decks::shuffles;
 use crate::generate::suite::hard_suite;
+use crate::model::random::shuffles;
 use crate::model::{Case, Game, Source};
 
 /// The slower version's run lasts this long. A load on the machine seldom changes within two such.

@@ -8,7 +8,7 @@ const RARE: &str = "snapshots/rare-10-20-30.snap";
 fn repository() -> Folder {
     let folder = Folder::new();
     let copy = format!(
-        "(cd {} && tar -c .ci/snapshot-summary snapshots/*.snap src/games/*/hard-suite.txt) | tar -x",
+        "(cd {} && tar -c .ci/snapshot-summary snapshots/*.snap src/games/*/search/hard-suite.txt) | tar -x",
         shlex::try_quote(&in_repo("")).unwrap()
     );
     let commit =

@@ -22,8 +22,8 @@ pub fn in_repo(path: &str) -> String {
 /// A file of `tests/cases`. The samples' inputs are the ones built into the program.
 pub fn case_file(game: &str, name: &str) -> String {
     let path = match (game, name) {
-        ("10-20-30", "sample.in") => "src/games/ten_twenty_thirty/sample.in".to_owned(),
-        (_, "sample.in") => "src/games/hit_or_miss/sample.in".to_owned(),
+        ("10-20-30", "sample.in") => "src/games/ten_twenty_thirty/text/sample.in".to_owned(),
+        (_, "sample.in") => "src/games/hit_or_miss/text/sample.in".to_owned(),
         _ => format!("tests/cases/{game}/{name}"),
     };
     fs::read_to_string(in_repo(&path)).unwrap()

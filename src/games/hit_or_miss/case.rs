@@ -5,10 +5,13 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 
-use super::HitOrMiss;
 use crate::model::case::{MAX_CARDS, copy_cards, spaced};
 
 pub(super) const MAX_PLAYERS: usize = 10;
+
+/// The game Hit or Miss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HitOrMiss;
 
 /// 1 to 52 cards of 1 to 13 ranks, 1 to 10 players, and a rule for giving up.
 pub type Case = crate::model::Case<HitOrMiss>;
@@ -133,32 +136,5 @@ impl Clone for State {
     #[inline]
     fn clone(&self) -> Self {
         Self { hand: self.hand().try_into().expect("the capacity is the same"), ..*self }
-    }
-}
-
-impl crate::model::State for State {
-    fn moment(&self) -> u64 {
-        self.round << 8 | u64::from(self.player)
-    }
-
-    fn title(&self) -> String {
-        format!("round {}, player {}", self.round, self.player() + 1)
-    }
-
-    fn rows(&self) -> Vec<(String, String)> {
-        vec![
-            ("hit".to_owned(), spaced(self.hit.as_slice())),
-            ("next count".to_owned(), self.count.to_string()),
-            ("hand".to_owned(), spaced(&self.hand)),
-        ]
-    }
-
-    fn spell(&self, bytes: &mut Vec<u8>) {
-        bytes.extend([self.player, self.hit.unwrap_or(0), self.count, self.hand.len() as u8]);
-        bytes.extend(&self.hand);
-    }
-
-    fn player(&self) -> usize {
-        usize::from(self.player)
     }
 }

@@ -5,7 +5,7 @@ use super::{Fast, GiveUp, HitOrMiss, Outcome, State, naive};
 use crate::model::{self, FastPath};
 use crate::simd::Cpu;
 
-const MOST_CARDS: usize = 52;
+const MAX_CARDS: usize = 52;
 
 impl model::Position<HitOrMiss> for Position {
     /// The bytes are the ranks, the rule, the count, the lane, the hand's size and the number of
@@ -19,10 +19,9 @@ impl model::Position<HitOrMiss> for Position {
         let give_up = if next() % 2 == 0 { GiveUp::Exact } else { GiveUp::Stall };
         let count = next().wrapping_sub(1) % ranks + 1;
         let lane = usize::from(next() % 32);
-        let size = usize::from(next()) % (MOST_CARDS + 1);
+        let size = usize::from(next()) % (MAX_CARDS + 1);
         let least = usize::from(size == 0);
-        let arrival_count =
-            (usize::from(next()) % (MOST_CARDS + 1)).clamp(least, MOST_CARDS - size);
+        let arrival_count = (usize::from(next()) % (MAX_CARDS + 1)).clamp(least, MAX_CARDS - size);
 
         let mut arrivals = Vec::new();
         let mut after_round = 0;
@@ -67,7 +66,7 @@ impl model::Position<HitOrMiss> for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compare::check_position;
+    use crate::diff::check_position;
     use crate::model::Position as _;
 
     /// The `count` digits of `number` in `base`, each plus one.

@@ -1,29 +1,23 @@
 //! Hit or Miss (SOJ 1003). A case's settings are the players, the ranks and the give-up rule.
 
-mod backwards;
-mod beam;
 mod case;
-mod endgames;
 mod fast;
-mod format;
-mod measures;
 mod mid_game;
 mod naive;
 mod position;
-mod trace;
+mod search;
+mod text;
 
 use std::ops::Range;
 
-pub use case::{Case, GiveUp, Outcome, State};
+pub use case::{Case, GiveUp, HitOrMiss, Outcome, State};
 pub use fast::Fast;
 pub use naive::Naive;
+use search::{backwards, beam, endgames, measures};
+use text::{format, trace};
 
 use crate::model::case::french_deck;
 use crate::model::{Engine, Game, JudgeFormat, Measures, Setting};
-
-/// The game Hit or Miss.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HitOrMiss;
 
 impl Game for HitOrMiss {
     const NAME: &'static str = "hit-or-miss";
@@ -34,7 +28,7 @@ impl Game for HitOrMiss {
     ];
     const STANDARD_DECK: &'static [u8] = &french_deck(13);
     const OUTCOME_KINDS: &'static [&'static str] = &["win", "unwinnable"];
-    const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
+    const HARD_SUITE: &'static str = include_str!("search/hard-suite.txt");
     const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
     const JUDGE_FORMAT: Option<JudgeFormat<Self>> = Some(format::FORMAT);
     const ENDGAMES: u64 = endgames::COUNT;
@@ -68,7 +62,7 @@ impl Game for HitOrMiss {
         (0..20).find_map(|_| backwards::build(&mut rng))
     }
 
-    fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
+    fn describe_moves(case: &Case, states: &[State]) -> Vec<Vec<String>> {
         states.iter().map(|state| Vec::from_iter(trace::hit(case, state))).collect()
     }
 

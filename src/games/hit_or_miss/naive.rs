@@ -6,7 +6,7 @@ use super::position::Position;
 use super::{Case, GiveUp, HitOrMiss, Outcome, State};
 use crate::model::Engine;
 
-/// Keeps hands as strings, moves one card at a time, and finds repeats in a set of spelled-out
+/// Keeps hands as strings, moves one card at a time, and finds repeats in a set of serialized
 /// states.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Naive;
@@ -28,7 +28,7 @@ impl Engine<HitOrMiss> for Naive {
         let mut round = 0;
 
         while hands[players].len() < case.cards().len() {
-            if case.give_up() == GiveUp::Exact && !seen.insert(spell(&hands, &counts)) {
+            if case.give_up() == GiveUp::Exact && !seen.insert(serialize(&hands, &counts)) {
                 return Outcome::UNWINNABLE;
             }
             round += 1;
@@ -108,7 +108,7 @@ fn stalls(steps: usize, hand: &str, ranks: u8) -> bool {
     steps > usize::from(ranks) * hand.len()
 }
 
-fn spell(hands: &[String], counts: &[u8]) -> String {
+fn serialize(hands: &[String], counts: &[u8]) -> String {
     let mut state = String::with_capacity(80);
     for (hand, &count) in hands.iter().zip(counts) {
         state.push(letter(count));

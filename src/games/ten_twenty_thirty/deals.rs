@@ -1,8 +1,14 @@
-//! Works out what happened in each deal from the states around it, for traces and measures.
+//! Works out what a deal did from the states around it, for traces, snapshots and measures.
+//!
+//! The states may be a faulty engine's, so this reads off what happened and enforces no rule.
 
 use arrayvec::ArrayVec;
 
 use super::{Case, Outcome, State};
+use crate::model::case::MAX_CARDS;
+
+/// How many cards each pick-up rule takes from the front of a pile, in the order that they are tried.
+const FROM_FRONT: [usize; 3] = [2, 1, 0];
 
 /// One deal and its pick-ups.
 pub(super) struct Deal<'a> {
@@ -27,6 +33,33 @@ pub(super) struct PickUp {
     pub pile_size: usize,
 }
 
+type PickUps = ArrayVec<PickUp, { MAX_CARDS / 3 }>;
+
+/// The piles' places in the starting row, from 1. A pile keeps its number when another goes.
+pub(super) struct PileNumbers(ArrayVec<usize, 7>);
+
+impl PileNumbers {
+    pub fn new(first: &State) -> Self {
+        Self((1..=first.piles().len()).collect())
+    }
+
+    /// The number of the pile at this index among those that remain.
+    pub fn of(&self, index: usize) -> usize {
+        self.0.get(index).copied().unwrap_or(index + 1)
+    }
+
+    pub fn follow(&mut self, before: &State, after: &State) {
+        let dealt_to = usize::from(before.next_pile);
+        let is_next_deal = after.deal == before.deal + 1;
+        if is_next_deal && after.pile_count + 1 == before.pile_count && dealt_to < self.0.len() {
+            self.0.remove(dealt_to);
+        } else if after.pile_count != before.pile_count {
+            // There is no telling which piles went.
+            *self = Self::new(after);
+        }
+    }
+}
+
 /// The table before the first deal.
 pub(super) fn opening(case: &Case) -> State {
     State::new(0, case.cards(), (0..case.piles()).map(|_| [0u8; 0]), 0)
@@ -46,14 +79,19 @@ pub(super) fn cycle_start(states: &[State]) -> Option<usize> {
         .map(|at| at + 1)
 }
 
-pub(super) fn deals<'a>(opening: &'a State, states: &'a [State]) -> impl Iterator<Item = Deal<'a>> {
-    let mut places: ArrayVec<usize, 7> = (1..=opening.piles().len()).collect();
+/// The deal that leads to each state, or `None` where there was no card or no pile to deal to.
+pub(super) fn deals<'a>(
+    opening: &'a State,
+    states: &'a [State],
+) -> impl Iterator<Item = Option<Deal<'a>>> {
+    let mut numbers = PileNumbers::new(opening);
     std::iter::once(opening).chain(states).zip(states).map(move |(before, after)| {
         let index = usize::from(before.next_pile);
-        let pile =
-            if after.pile_count < before.pile_count { places.remove(index) } else { places[index] };
-        let taken = after.deck()[before.deck().len() - 1..].as_chunks().0;
-        Deal { card: before.deck()[0], pile, pile_before: before.pile(index), taken, before, after }
+        let pile = numbers.of(index);
+        numbers.follow(before, after);
+        let (&card, deck) = before.deck().split_first()?;
+        let taken = after.deck().get(deck.len()..)?.as_chunks().0;
+        Some(Deal { card, pile, pile_before: before.piles().nth(index)?, taken, before, after })
     })
 }
 
@@ -62,22 +100,45 @@ impl Deal<'_> {
         self.after.pile_count < self.before.pile_count
     }
 
-    pub fn pick_ups(&self) -> impl Iterator<Item = PickUp> {
-        let card = |at: usize| self.pile_before.get(at).copied().unwrap_or(self.card);
-        let (mut first, mut end) = (0, self.pile_before.len() + 1);
-        self.taken.iter().map(move |&cards| {
-            let thirds = [[first, first + 1], [first, end - 2], [end - 3, end - 2]];
-            let applies =
-                thirds.map(|[one, two]| (card(one) + card(two) + card(end - 1)) % 10 == 0);
-            let rule = applies.iter().position(|&applies| applies).unwrap_or(2) + 1;
-            let pile_size = end - first;
-            (first, end) = (first + 3 - rule, end - rule);
-            PickUp {
-                cards,
-                rule,
-                choices: applies.iter().filter(|&&applies| applies).count(),
-                pile_size,
-            }
-        })
+    /// What is left of the pile.
+    pub fn pile_after(&self) -> &[u8] {
+        let pile = self.after.piles().nth(self.before.next_pile.into());
+        pile.filter(|_| !self.empties_pile()).unwrap_or_default()
     }
+
+    /// The pick-ups that take the triples and leave the pile as it is left, by the earliest rules
+    /// where there is a choice. `None` if no rules do that.
+    pub fn pick_ups(&self) -> Option<PickUps> {
+        let mut dealt = [self.card; MAX_CARDS + 1];
+        dealt[..self.pile_before.len()].copy_from_slice(self.pile_before);
+        let mut pick_ups = PickUps::new();
+        let pile = &dealt[..=self.pile_before.len()];
+        self.find_pick_ups(pile, &mut pick_ups).then_some(pick_ups)
+    }
+
+    /// Tries each rule in turn on the `pile` that those `found` so far have left.
+    fn find_pick_ups(&self, pile: &[u8], found: &mut PickUps) -> bool {
+        let Some(&cards) = self.taken.get(found.len()) else { return pile == self.pile_after() };
+        let Some(spare) = pile.len().checked_sub(3) else { return false };
+        let triples = FROM_FRONT.map(|front| triple(pile, front));
+        let adds_up = |cards: &&[u8; 3]| cards.map(usize::from).iter().sum::<usize>() % 10 == 0;
+        let choices = triples.iter().filter(adds_up).count();
+        let mut tried = None;
+        for (index, front) in FROM_FRONT.into_iter().enumerate() {
+            let rest = &pile[front..front + spare];
+            if triples[index] == cards && tried.replace(rest) != Some(rest) {
+                found.push(PickUp { cards, rule: index + 1, choices, pile_size: pile.len() });
+                if self.find_pick_ups(rest, found) {
+                    return true;
+                }
+                found.pop();
+            }
+        }
+        false
+    }
+}
+
+/// The first `front` cards of a pile, and the rest of three from its back.
+fn triple(pile: &[u8], front: usize) -> [u8; 3] {
+    std::array::from_fn(|nth| if nth < front { pile[nth] } else { pile[pile.len() - 3 + nth] })
 }

@@ -1,11 +1,11 @@
 //! Makes a [`Position`] from a fuzzer's bytes, and hands it to each engine.
 
-use super::position::{Layout, Position};
+use super::position::{Placement, Position};
 use super::{Fast, Outcome, State, TenTwentyThirty, naive};
 use crate::model::{self, FastPath};
 use crate::simd::Cpu;
 
-const MOST_CARDS: usize = 52;
+const MAX_CARDS: usize = 52;
 
 impl model::Position<TenTwentyThirty> for Position {
     /// The bytes are the piles, the next pile, the lane, and the deck's size and offset; then each
@@ -16,20 +16,20 @@ impl model::Position<TenTwentyThirty> for Position {
         let pile_count = usize::from(next() % 7) + 1;
         let next_pile = usize::from(next()) % pile_count;
         let lane = next() % 32;
-        let deck_size = usize::from(next()) % MOST_CARDS + 1;
-        let mut layout = Layout { lane, deck_offset: next() % 64, pile_offsets: Vec::new() };
-        let mut room = MOST_CARDS - deck_size;
+        let deck_size = usize::from(next()) % MAX_CARDS + 1;
+        let mut placement = Placement { lane, deck_offset: next() % 64, pile_offsets: Vec::new() };
+        let mut room = MAX_CARDS - deck_size;
         let mut heights = Vec::new();
         for _ in 0..pile_count {
-            let height = (usize::from(next()) % MOST_CARDS).min(room);
+            let height = (usize::from(next()) % MAX_CARDS).min(room);
             room -= height;
             heights.push(height);
-            layout.pile_offsets.push(next());
+            placement.pile_offsets.push(next());
         }
         let mut cards = bytes.map(|byte| byte.wrapping_sub(1) % 10 + 1).cycle();
         let mut take = |count| (0..count).map(|_| cards.next().unwrap_or(1)).collect();
         let deck = take(deck_size);
-        Self { deck, piles: heights.into_iter().map(take).collect(), next_pile, layout }
+        Self { deck, piles: heights.into_iter().map(take).collect(), next_pile, placement }
     }
 
     fn play_naively(&self, show: &mut dyn FnMut(&State)) -> Outcome {
@@ -56,7 +56,7 @@ impl model::Position<TenTwentyThirty> for Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compare::check_position;
+    use crate::diff::check_position;
     use crate::model::Position as _;
 
     #[test]
@@ -77,9 +77,10 @@ mod tests {
                         // The layouts go round, and half the piles start near their shelves' ends.
                         let [low, high, ..] = u32::to_le_bytes(count);
                         let pile_offsets = vec![high | 0xf8, low];
-                        let layout =
-                            Layout { lane: low % 32, deck_offset: high % 64, pile_offsets };
-                        let position = Position { deck: deck.to_vec(), piles, next_pile, layout };
+                        let placement =
+                            Placement { lane: low % 32, deck_offset: high % 64, pile_offsets };
+                        let position =
+                            Position { deck: deck.to_vec(), piles, next_pile, placement };
                         let failure = check_position(&position).err();
                         assert_eq!(failure.map(|failure| failure.summary), None, "{position}");
                     }

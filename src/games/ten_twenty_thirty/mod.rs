@@ -1,37 +1,29 @@
 //! 10-20-30 (UVa 246). A case's one setting is the number of piles.
 
-mod backwards;
 mod case;
 mod deals;
-mod early_cycles;
 mod fast;
-mod format;
-mod late_cycles;
-mod measures;
 mod mid_game;
-mod moves;
 mod naive;
-mod near_repeats;
 mod position;
-mod trace;
+mod search;
+mod text;
 
-pub use case::{Case, Outcome, State};
+pub use case::{Case, Outcome, State, TenTwentyThirty};
 pub use fast::Fast;
 pub use naive::Naive;
+use search::{backwards, early_cycles, late_cycles, measures};
+use text::{format, moves};
 
 use crate::model::case::french_deck;
 use crate::model::{Engine, Game, JudgeFormat, Measures, Setting};
-
-/// The game 10-20-30.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TenTwentyThirty;
 
 impl Game for TenTwentyThirty {
     const NAME: &'static str = "10-20-30";
     const SETTINGS: &'static [Setting] = &[Setting::size("piles", 1..=7, 7..=7)];
     const STANDARD_DECK: &'static [u8] = &french_deck(10);
     const OUTCOME_KINDS: &'static [&'static str] = &["win", "loss", "draw"];
-    const HARD_SUITE: &'static str = include_str!("hard-suite.txt");
+    const HARD_SUITE: &'static str = include_str!("search/hard-suite.txt");
     const HEADLINE_MEASURES: &'static [&'static str] = measures::HEADLINES;
     const JUDGE_FORMAT: Option<JudgeFormat<Self>> = Some(format::FORMAT);
 
@@ -79,8 +71,8 @@ impl Game for TenTwentyThirty {
         Some([early_cycles::search(rng, built), late_cycles::search(rng, games - built)].concat())
     }
 
-    fn tell(case: &Case, states: &[State]) -> Vec<Vec<String>> {
-        moves::tell(case, states)
+    fn describe_moves(case: &Case, states: &[State]) -> Vec<Vec<String>> {
+        moves::describe(case, states)
     }
 
     fn twins(case: &Case) -> Vec<Case> {

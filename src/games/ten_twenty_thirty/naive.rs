@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Case, Outcome, State, TenTwentyThirty};
 use crate::model::Engine;
 
-/// Keeps cards as letters in strings, and finds repeats in a set of spelled-out states.
+/// Keeps cards as letters in strings, and finds repeats in a set of serialized states.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Naive;
 
@@ -41,7 +41,7 @@ pub(super) fn play_from(
         if deck.is_empty() {
             return Outcome::Loss(deals);
         }
-        if !seen.insert(spell(&deck, &piles, current)) {
+        if !seen.insert(serialize(&deck, &piles, current)) {
             return Outcome::Draw(deals);
         }
 
@@ -63,7 +63,7 @@ pub(super) fn play_from(
     }
 }
 
-fn spell(deck: &str, piles: &[String], current: usize) -> String {
+fn serialize(deck: &str, piles: &[String], current: usize) -> String {
     let mut state = String::with_capacity(64);
     state += deck;
     state.push('*');

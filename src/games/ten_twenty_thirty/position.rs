@@ -12,12 +12,12 @@ pub struct Position {
     /// Each earliest card first. One that is empty has not been dealt to yet.
     pub(super) piles: Vec<Vec<u8>>,
     pub(super) next_pile: usize,
-    pub(super) layout: Layout,
+    pub(super) placement: Placement,
 }
 
 /// Where an engine with lanes puts the table. It makes no difference to the game.
 #[derive(Clone, Debug)]
-pub(super) struct Layout {
+pub(super) struct Placement {
     /// Any numbers: the engine brings them into its own ranges.
     pub lane: u8,
     pub deck_offset: u8,
@@ -32,7 +32,7 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Layout { lane, deck_offset, pile_offsets } = &self.layout;
+        let Placement { lane, deck_offset, pile_offsets } = &self.placement;
         writeln!(f, "deck    {} (offset {deck_offset})", spaced(&self.deck))?;
         for (index, (pile, offset)) in self.piles.iter().zip(pile_offsets).enumerate() {
             let cards = if pile.is_empty() { "empty".to_owned() } else { spaced(pile) };

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::tokens::{Line, Number, Span, Text};
 
 /// A line with more tokens than this holds data, and only its first can be a count.
-const LONGEST_HEADER: usize = 4;
+const MAX_HEADER: usize = 4;
 /// A count is looked for among this many lines before what it counts, and on the first line.
 const LINES_SEARCHED: usize = 2;
 /// One of several tests in an input has up to this many lines, besides those that it counts.
@@ -86,7 +86,7 @@ pub(super) fn any_lines(text: &Text) -> Cut {
 /// The numbers on a line that might count something.
 fn counts<'a>(text: &'a Text, line: usize) -> impl Iterator<Item = &'a Number> {
     let Line { span, tokens } = &text.lines[line];
-    let header = if tokens.len() > LONGEST_HEADER { &tokens[0] } else { span };
+    let header = if tokens.len() > MAX_HEADER { &tokens[0] } else { span };
     text.numbers_in(header).iter().filter(|count| count.value > 1)
 }
 
@@ -114,7 +114,7 @@ fn counted_lines(text: &Text, line: usize, count: &Number) -> Vec<Cut> {
 fn counted_tests(text: &Text, line: usize, count: &Number) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for fixed in 1..=MAX_FIXED_LINES {
-        for own_count in [None].into_iter().chain((0..LONGEST_HEADER).map(Some)) {
+        for own_count in [None].into_iter().chain((0..MAX_HEADER).map(Some)) {
             let (mut tests, mut rest) = (Vec::new(), &text.lines[line + 1..]);
             while let Some(first) = rest.first() {
                 let more = own_count.and_then(|at| text.numbers_in(first.tokens.get(at)?).first());

@@ -4,7 +4,7 @@ use super::checker::Opinion;
 use super::helpers::{Helpers, Role, Test};
 use super::shrink::MAX_EDITED_BYTES;
 use super::tokens::token_count;
-use crate::compare::{Detail, Label};
+use crate::diff::{Detail, Label};
 use crate::model::Verdict;
 use crate::report::FindingReport;
 use crate::stress::excerpt::{self, first_lines};

@@ -8,7 +8,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::helpers::Helpers;
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 use crate::report::Report;
 use crate::text::grouped;
 

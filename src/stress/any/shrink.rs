@@ -8,7 +8,7 @@ use sha1_smol::{Digest, Sha1};
 use super::cuts::{self, Cut};
 use super::helpers::{Helpers, Role, Test};
 use super::tokens::{Number, Text, token_count};
-use crate::compare::delta_debug;
+use crate::diff::delta_debug;
 use crate::model::Verdict;
 use crate::stress::runner::Trial;
 use crate::stress::shrinker::Shrinker;

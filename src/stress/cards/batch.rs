@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 use crate::judge::{self, Judged, TestFiles};
 use crate::model::{Case, Engine, Source, Verdict};
 use crate::stress::output;
@@ -81,7 +81,7 @@ impl<G: Judged> Batch<G> {
         let attempt = runner.attempt(input, answer, time, judge)?;
         if attempt.verdict <= Verdict::WA {
             let (time, peak_bytes) = (attempt.run.judged_time(), attempt.run.peak_bytes);
-            lock(&runner.pace).learn(self.decks.len(), time, peak_bytes);
+            lock(&runner.sizer).learn(self.decks.len(), time, peak_bytes);
         }
         Ok(Trial { test: self, attempt })
     }
@@ -93,7 +93,7 @@ impl<G: Judged> Batch<G> {
         if size == 1 {
             return self.run(runner, timeout);
         }
-        let whole = self.run(runner, runner.pace().patience(size))?;
+        let whole = self.run(runner, runner.sizer().patience(size))?;
         let may_hide_a_slow_case = runner.purpose == Purpose::Plain
             && whole.attempt.verdict <= Verdict::PE
             && whole.attempt.run.judged_time() > timeout;
@@ -103,7 +103,7 @@ impl<G: Judged> Batch<G> {
         let mut rest = &whole.test.decks[..];
         let mut apart = Duration::ZERO;
         while !rest.is_empty() {
-            let count = runner.pace().usual_size().min(size.div_ceil(2)).min(rest.len());
+            let count = runner.sizer().default_size().min(size.div_ceil(2)).min(rest.len());
             let piece = Self::new(rest[..count].to_vec()).settle(runner)?;
             if piece.attempt.verdict > Verdict::PE {
                 return Ok(piece);

@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 
 use super::batch::Batch;
 use super::moves;
-use crate::compare::{Detail, Label, Stepper};
+use crate::diff::isolate::play_out;
+use crate::diff::{Detail, Label, Stepper};
 use crate::generate::climb::Probe;
-use crate::isolate::play_out;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Finding, Rules, State, Verdict};
 use crate::report::{FindingReport, Shuffles};

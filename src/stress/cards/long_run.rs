@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::batch::Batch;
-use crate::generate::decks::shuffles;
 use crate::judge::Judged;
+use crate::model::random::shuffles;
 use crate::model::{Case, Rules, Verdict};
 use crate::stress::runner::{Runner, Trial};
 
@@ -14,7 +14,7 @@ use crate::stress::runner::{Runner, Trial};
 pub(super) const MAX_DECKS: usize = 250_000;
 pub(super) const MAX_WORK: Duration = Duration::from_secs(3);
 /// A program whose usual batch is smaller is too slow for a run that is long enough.
-pub(super) const MIN_USUAL_BATCH: usize = 200;
+pub(super) const MIN_DEFAULT_BATCH: usize = 200;
 /// The program's speed is taken on this many, since they are shorter games than the rare ones.
 const DECKS_FOR_THE_PACE: usize = 2000;
 
@@ -37,7 +37,7 @@ pub(super) fn run<G: Judged>(
         return Ok(first);
     }
     let whole = batch(fitting as usize);
-    let time = runner.pace().patience(whole.decks.len());
+    let time = runner.sizer().patience(whole.decks.len());
     // The usual batches look for one slow case, so only a hang has this one run again in pieces.
     let trial = whole.run(runner, time)?;
     if trial.attempt.verdict == Verdict::TLE { trial.test.settle(runner) } else { Ok(trial) }

@@ -1,7 +1,7 @@
 //! The first wrong move of a program that writes its moves when asked. docs/stress.md has the format.
 
-use crate::compare::{Detail, Label, first_wrong_move};
-use crate::isolate::play_out;
+use crate::diff::isolate::play_out;
+use crate::diff::{Detail, Label, first_wrong_move};
 use crate::judge::{self, Judged};
 use crate::model::Case;
 use crate::stress::runner::Runner;

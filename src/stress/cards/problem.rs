@@ -10,9 +10,9 @@ use super::given::{self, GivenDecks};
 use super::supply::Supply;
 use super::{explain, long_run};
 use crate::generate::climb::Probe;
-use crate::generate::decks::shuffles;
 use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
+use crate::model::random::shuffles;
 use crate::model::{Case, Finding, Rules, Shard, Source, Verdict};
 use crate::report::{Coverage, FindingReport, Header, Report, Shuffles};
 use crate::run::{Budget, Clock, Plan};
@@ -116,7 +116,7 @@ impl<G: Judged> CardProblem<G> {
         let is_due = self.max_batch.is_none()
             && cases > DEFAULT_BATCH
             && runner.purpose == Purpose::Plain
-            && runner.pace().usual_size() >= long_run::MIN_USUAL_BATCH
+            && runner.sizer().default_size() >= long_run::MIN_DEFAULT_BATCH
             && supply.is_past_the_suite.load(SeqCst)
             && !clock.is_spent();
         if !is_due || supply.has_begun_the_long_run.swap(true, SeqCst) {
@@ -162,7 +162,8 @@ impl<G: Judged> Problem for CardProblem<G> {
             return Ok(Some(trial));
         }
         let max_size = self.max_batch.unwrap_or(DEFAULT_BATCH);
-        let mut batch = supply.next_batch((&self.plan, self.rules), runner.pace(), max_size, clock);
+        let mut batch =
+            supply.next_batch((&self.plan, self.rules), runner.sizer(), max_size, clock);
         if batch.is_none() && self.mix.is_some() && runner.purpose == Purpose::Plain {
             batch = supply.next_long_game();
         }

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::batch::{Batch, Deck};
-use crate::compare::delta_debug;
+use crate::diff::delta_debug;
 use crate::generate::climb::Probe;
 use crate::judge::Judged;
 use crate::model::{Case, Verdict};
@@ -50,7 +50,7 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
     fn try_batch(&mut self, batch: Batch<G>) -> Option<Trial<Batch<G>>> {
         let mut time = self.runner.judge.timeout;
         if batch.decks.len() > 1 {
-            time += self.runner.pace().patience(batch.decks.len());
+            time += self.runner.sizer().patience(batch.decks.len());
         }
         self.spend(batch.run(self.runner, time))
     }
@@ -95,7 +95,7 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
     fn shrink_hang(&mut self) {
         let (runner, tries, all) = (self.runner, self.tries, self.decks());
         let mut hangs = |batch: Batch<G>| {
-            let mut time = runner.pace().patience(batch.decks.len());
+            let mut time = runner.sizer().patience(batch.decks.len());
             if batch.decks.len() == 1 {
                 time = time.min(runner.judge.timeout);
             }

@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 use super::batch::{Batch, Deck};
 use super::layout;
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 use crate::judge::Judged;
 use crate::model::{Case, Rules, Source};
 use crate::run::{Clock, Plan};
-use crate::stress::pace::Pace;
+use crate::stress::batch_size::BatchSizer;
 
 /// One batch in this many is tiny.
 const TINY_ONE_IN: u64 = 8;
@@ -58,12 +58,12 @@ impl<G: Judged> Supply<G> {
     pub(super) fn next_batch(
         &self,
         (plan, rules): (&Plan<G>, Rules),
-        pace: Pace,
+        sizer: BatchSizer,
         max_size: usize,
         clock: Clock,
     ) -> Option<Batch<G>> {
         let number = self.next_batch.fetch_add(1, SeqCst);
-        let size = batch_size(number, pace).min(max_size);
+        let size = batch_size(number, sizer).min(max_size);
         let mut decks = self.take(plan, rules, (size - 1).max(1), clock);
         if decks.last()?.source != Some(Source::HardSuite) {
             self.is_past_the_suite.store(true, SeqCst);
@@ -113,7 +113,7 @@ impl<G: Judged> Supply<G> {
 }
 
 /// The number of cases for a search's batch `number`, counted from 0.
-fn batch_size(number: u64, pace: Pace) -> usize {
+fn batch_size(number: u64, sizer: BatchSizer) -> usize {
     if number == 1 {
         // The second is a pair, which is the least that shows state leaking from case to case.
         2
@@ -121,10 +121,10 @@ fn batch_size(number: u64, pace: Pace) -> usize {
         // Some faults need a case alone, and these runs tell the start-up too.
         (1 + number / TINY_ONE_IN % MAX_TINY) as usize
     } else if number % LONG_ONE_IN == LONG_ONE_IN / 2 - 1 {
-        pace.leaking_size().unwrap_or(0).max(pace.usual_size())
+        sizer.leaking_size().unwrap_or(0).max(sizer.default_size())
     } else if number % LONG_ONE_IN == LONG_ONE_IN - 1 {
-        pace.long_size()
+        sizer.long_size()
     } else {
-        pace.usual_size()
+        sizer.default_size()
     }
 }

@@ -13,7 +13,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use super::executor::{Ending, Executor, Job, Limits, Run};
 use super::process_tree::ProcessTree;
 use super::program::Program;
-use crate::isolate::interrupted;
+use crate::diff::isolate::interrupted;
 
 /// A run is looked at each time that it has grown older by this part, within the two limits. So a
 /// short run's waits and memory are seen too, and a long one is seldom disturbed.

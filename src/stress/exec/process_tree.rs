@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
-use crate::isolate::lock;
+use crate::diff::isolate::lock;
 
 /// The processes from before the first run. No program started them, so they are never read.
 static STRANGERS: LazyLock<Mutex<FxHashSet<i32>>> =

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use super::fake::*;
 use crate::games::TenTwentyThirty as Game;
-use crate::generate::decks::shuffles;
 use crate::generate::stream::Mix;
 use crate::model::Verdict::{MLE, RE, TLE, WA};
+use crate::model::random::shuffles;
 
 #[test]
 fn a_slow_program_is_not_a_time_out() {

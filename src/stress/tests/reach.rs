@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex};
 
 use super::fake::*;
 use crate::games::{HitOrMiss, TenTwentyThirty as Game};
-use crate::generate::decks::shuffles;
 use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::Case;
 use crate::model::Verdict::{MLE, RE, WA};
+use crate::model::random::shuffles;
 use crate::stress::Problem;
 
 /// The input of each run of a right program.

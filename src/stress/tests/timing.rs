@@ -8,9 +8,9 @@ use anyhow::Result;
 
 use super::fake::*;
 use crate::games::TenTwentyThirty as Game;
-use crate::generate::decks::shuffles;
 use crate::generate::stream::Mix;
 use crate::judge::{self, TestFiles};
+use crate::model::random::shuffles;
 use crate::model::{Case, Verdict};
 use crate::report::{Change, Report};
 use crate::stress::runner::{Purpose, Runner};

@@ -1,13 +1,13 @@
-//! Seats a batch of games in the lanes of the [`first_player`] and [`later_player`] kernels.
+//! Puts a batch of games in the lanes of the [`first_player`] and [`later_player`] kernels.
 //!
 //! Games share a vector only with games of the same ranks and number of cards. Four in ten end
-//! with the first player, so the rest are seated afresh, next to games with as many players.
+//! with the first player, so the rest get new lanes, next to games with as many players.
 
 use arrayvec::ArrayVec;
 
 use super::first_player::{AfterHit, FirstPlayer};
 use super::later_hand;
-use super::later_player::{self, AfterRound, Ending};
+use super::later_player::{self, AfterRound, PlayerEnd};
 use super::tape::Tape;
 use super::{Case, Fast, HitOrMiss, LANES, Outcome};
 use crate::games::hit_or_miss::GiveUp;
@@ -16,7 +16,7 @@ use crate::games::watcher::Watcher;
 use crate::simd::dispatch;
 
 /// Fewer games of one size than this are quicker played one at a time.
-const FEWEST_GAMES: usize = 16;
+const MIN_GAMES: usize = 16;
 
 /// The outcome of each game, or `None` where it must be played by itself.
 pub(super) fn play(
@@ -35,7 +35,7 @@ pub(super) fn play(
     by_players.into_iter().rev().for_each(|alike| games.extend(alike));
     games.sort_by_key(|(case, _)| size(case));
     for alike in games.chunk_by_mut(|(a, _), (b, _)| size(a) == size(b)) {
-        if alike.len() >= FEWEST_GAMES {
+        if alike.len() >= MIN_GAMES {
             play_alike(engine, alike, watcher);
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn play(
 }
 
 /// A game that the first player got through.
-struct Seat<'a> {
+struct Survivor<'a> {
     case: &'a Case,
     outcome: &'a mut Option<Outcome>,
     last_cards: [u8; MAX_PLAYERS],
@@ -56,7 +56,7 @@ fn play_alike<W: Watcher<HitOrMiss>>(
     watcher: &mut W,
 ) {
     let mut tape = Tape::default();
-    let mut seats = ArrayVec::<Seat, LANES>::new();
+    let mut survivors = ArrayVec::<Survivor, LANES>::new();
     for games in games.chunks_mut(LANES) {
         let cases: ArrayVec<_, LANES> = games.iter().map(|(case, _)| *case).collect();
         let watched = cases.iter().position(|case| watcher.watches(case));
@@ -75,45 +75,46 @@ fn play_alike<W: Watcher<HitOrMiss>>(
                 **outcome = Some(Outcome::win(&[card]));
                 continue;
             }
-            tape.put(seats.len(), first.last_round(lane), first.hits(lane));
-            seats.push(Seat { case, outcome, last_cards: [card; MAX_PLAYERS] });
-            if seats.is_full() {
-                finish(engine, &mut seats, &mut tape, watcher);
+            tape.put(survivors.len(), first.last_round(lane), first.hits(lane));
+            survivors.push(Survivor { case, outcome, last_cards: [card; MAX_PLAYERS] });
+            if survivors.is_full() {
+                finish(engine, &mut survivors, &mut tape, watcher);
             }
         }
     }
-    finish(engine, &mut seats, &mut tape, watcher);
+    finish(engine, &mut survivors, &mut tape, watcher);
 }
 
-/// Plays the later players of the seated games, and leaves the seats and the tape empty.
+/// Plays the later players of the survivors, and leaves their list and the tape empty.
 fn finish<W: Watcher<HitOrMiss>>(
     engine: Fast,
-    seats: &mut ArrayVec<Seat, LANES>,
+    survivors: &mut ArrayVec<Survivor, LANES>,
     tape: &mut Tape,
     watcher: &mut W,
 ) {
-    let Some(first) = seats.first() else { return };
+    let Some(first) = survivors.first() else { return };
     let (players, ranks) = (first.case.players(), first.case.ranks());
-    let stall_lanes: u64 = (seats.iter().enumerate())
-        .map(|(lane, seat)| u64::from(seat.case.give_up() == GiveUp::Stall) << lane)
+    let stall_lanes: u64 = (survivors.iter().enumerate())
+        .map(|(lane, game)| u64::from(game.case.give_up() == GiveUp::Stall) << lane)
         .sum();
     let mut lost = 0;
     for player in 1..players {
-        let is_watched = |seat: &Seat| watcher.watches(seat.case) && player < seat.case.players();
-        let lane = seats.iter().position(is_watched);
+        let is_watched =
+            |game: &Survivor| watcher.watches(game.case) && player < game.case.players();
+        let lane = survivors.iter().position(is_watched);
         let ending = match stall_lanes {
             0 => play_later::<W, false>(engine, tape, ranks, player, lane, watcher),
             _ => play_later::<W, true>(engine, tape, ranks, player, lane, watcher),
         };
         lost |= ending.stuck | ending.stalled & stall_lanes;
-        for (lane, seat) in seats.iter_mut().enumerate() {
-            seat.last_cards[player] = ending.last_card[lane];
-            if seat.case.players() == player + 1 && lost >> lane & 1 == 0 {
-                *seat.outcome = Some(Outcome::win(&seat.last_cards[..=player]));
+        for (lane, game) in survivors.iter_mut().enumerate() {
+            game.last_cards[player] = ending.last_card[lane];
+            if game.case.players() == player + 1 && lost >> lane & 1 == 0 {
+                *game.outcome = Some(Outcome::win(&game.last_cards[..=player]));
             }
         }
     }
-    seats.clear();
+    survivors.clear();
     tape.truncate(0);
 }
 
@@ -125,7 +126,7 @@ fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
     player: usize,
     watched: Option<usize>,
     watcher: &mut W,
-) -> Ending {
+) -> PlayerEnd {
     dispatch!(engine.0, simd => {
         later_player::play::<_, STALL>(later_hand::empty(simd), tape, ranks, |after: AfterRound<_>| {
             if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {

@@ -10,7 +10,7 @@ use super::stall_rule::StallRule;
 use super::{LANES, Lanes, Position, one_if};
 
 /// The pairs in a hand of all the cards.
-const MOST_PAIRS: usize = 26;
+const MAX_PAIRS: usize = 26;
 
 /// Two rows of cards, the earlier first.
 type Pair<S> = [Lanes<S>; 2];
@@ -33,7 +33,7 @@ pub(super) struct Player<S: Simd> {
 }
 
 /// The pairs behind the front one, each as its first card plus 16 times its second.
-pub(super) struct Rest<S: Simd>([Lanes<S>; MOST_PAIRS]);
+pub(super) struct Rest<S: Simd>([Lanes<S>; MAX_PAIRS]);
 
 /// What a round did with the cards.
 #[derive(Clone, Copy)]
@@ -130,7 +130,7 @@ impl<S: Simd> Rest<S> {
     /// ```
     #[inline(always)]
     pub(super) fn move_up(&mut self, even: Move<S>, odd: Move<S>, pairs: usize) -> Pair<S> {
-        debug_assert!(pairs <= MOST_PAIRS, "there are 52 cards at most");
+        debug_assert!(pairs <= MAX_PAIRS, "there are 52 cards at most");
         // Each is negative in the rows that its landing fills.
         let mut before_even = even.staying.cast_signed() - 3;
         let mut before_odd = odd.staying.cast_signed() - 2;
@@ -141,7 +141,7 @@ impl<S: Simd> Rest<S> {
             fill(next & 15, before_odd, odd.landing[EVEN]),
             fill(next >> 4, before_odd, odd.landing[ODD]),
         ];
-        for row in 1..pairs.min(MOST_PAIRS) {
+        for row in 1..pairs.min(MAX_PAIRS) {
             before_even -= 2;
             before_odd -= 2;
             let next = fill(self.0[row], before_even, even_landing);

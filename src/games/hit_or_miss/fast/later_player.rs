@@ -11,7 +11,7 @@ use super::tape::{BLOCK, Block, Tape};
 use super::{Lanes, Row, State};
 
 /// How a player ended in each lane.
-pub(super) struct Ending {
+pub(super) struct PlayerEnd {
     pub(super) last_card: Row,
     /// A bit for each lane where the player is left with cards that never hit.
     pub(super) stuck: u64,
@@ -41,7 +41,7 @@ pub(super) fn play<S: Simd, const STALL: bool>(
     tape: &mut Tape,
     ranks: u8,
     mut watch: impl FnMut(AfterRound<S>),
-) -> Ending {
+) -> PlayerEnd {
     let simd = player.size.simd;
     // Blocks up to the last in which a card is received or passed on.
     let mut busy_blocks = tape.blocks();
@@ -73,7 +73,7 @@ pub(super) fn play<S: Simd, const STALL: bool>(
     }
     tape.truncate(busy_blocks);
     let Player { size, count, stall_rule, .. } = player;
-    Ending {
+    PlayerEnd {
         // The count has stood still since the last hit.
         last_card: count.simd_eq(1).select(Lanes::splat(simd, ranks), count - 1).to_array(),
         stuck: size.simd_ne(0).to_bitmask(),

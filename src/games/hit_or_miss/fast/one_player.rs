@@ -2,7 +2,7 @@
 
 use super::first_player::FirstPlayer;
 use super::later_hand;
-use super::later_player::{self, AfterRound, Ending};
+use super::later_player::{self, AfterRound, PlayerEnd};
 use super::tape::Tape;
 use super::{Case, Fast, Outcome, Position, State, pipeline};
 use crate::games::hit_or_miss::GiveUp;
@@ -39,7 +39,7 @@ impl Fast {
         Outcome::win(&[ending.last_card[position.lane]])
     }
 
-    fn run_later_player<const STALL: bool>(self, position: &Position, show: Show) -> Ending {
+    fn run_later_player<const STALL: bool>(self, position: &Position, show: Show) -> PlayerEnd {
         let Position { ranks, lane, .. } = *position;
         let mut tape = Tape::default();
         for arrival in &position.arrivals {

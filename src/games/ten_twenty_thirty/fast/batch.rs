@@ -7,14 +7,14 @@ use super::{Case, Outcome, Position, State, TenTwentyThirty};
 use crate::games::watcher::Watcher;
 
 /// A smaller batch is quicker played one game at a time.
-const FEWEST_GAMES: usize = 12;
+const MIN_GAMES: usize = 12;
 /// The lanes cannot see a cycle, so they drop a game after about this many deals for each card.
 const DEALS_PER_CARD: u64 = 16;
 /// The steps between looks for such games.
 const PATROL_STEPS: u64 = 32;
 
 #[derive(Clone, Copy, Default)]
-struct Seat {
+struct LaneGame {
     index: usize,
     first_step: u64,
     last_step: u64,
@@ -28,11 +28,11 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
     mut watcher: W,
 ) -> Vec<Option<Outcome>> {
     let mut outcomes = vec![None; cases.len()];
-    if cases.len() < FEWEST_GAMES {
+    if cases.len() < MIN_GAMES {
         return outcomes;
     }
     let mut lanes = Lanes::new();
-    let mut seats = [Seat::default(); LANES];
+    let mut games = [LaneGame::default(); LANES];
     let mut queue = cases.iter().enumerate();
     // A bit for each lane.
     let (mut busy, mut freed) = (0, u32::MAX);
@@ -43,7 +43,7 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
         for (lane, (index, case)) in each_lane(freed).zip(&mut queue) {
             lanes.start(lane, case);
             let last_step = step + DEALS_PER_CARD * case.cards().len() as u64;
-            seats[lane] = Seat { index, first_step: step, last_step };
+            games[lane] = LaneGame { index, first_step: step, last_step };
             busy |= 1 << lane;
             watched |= u32::from(W::IS_WATCHING && watcher.watches(case)) << lane;
         }
@@ -53,15 +53,15 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
         freed = lanes.step(simd, busy);
         debug_assert_eq!(freed & !busy, 0, "only a lane with a game can stop");
         for lane in each_lane(watched) {
-            watcher.show(&lanes.state(lane, step + 1 - seats[lane].first_step));
+            watcher.show(&lanes.state(lane, step + 1 - games[lane].first_step));
         }
         for lane in each_lane(freed) {
-            let Seat { index, first_step, .. } = seats[lane];
+            let LaneGame { index, first_step, .. } = games[lane];
             outcomes[index] = lanes.outcome(lane, step + 1 - first_step);
         }
         if step % PATROL_STEPS == 0 {
             for lane in each_lane(busy) {
-                freed |= u32::from(step >= seats[lane].last_step) << lane;
+                freed |= u32::from(step >= games[lane].last_step) << lane;
             }
         }
     }
@@ -99,9 +99,9 @@ mod tests {
 
     #[test]
     fn only_a_large_enough_batch_gets_lanes() {
-        let cases = [Case::new(&[1], &[1]).unwrap(); FEWEST_GAMES];
-        assert_eq!(play_in_lanes(&cases), [Some(Outcome::Loss(1)); FEWEST_GAMES]);
-        assert_eq!(play_in_lanes(&cases[1..]), [None; FEWEST_GAMES - 1]);
+        let cases = [Case::new(&[1], &[1]).unwrap(); MIN_GAMES];
+        assert_eq!(play_in_lanes(&cases), [Some(Outcome::Loss(1)); MIN_GAMES]);
+        assert_eq!(play_in_lanes(&cases[1..]), [None; MIN_GAMES - 1]);
     }
 
     /// Dropping too many games would not show in the answers, only in the time.

@@ -5,14 +5,14 @@ use fearless_simd::{prelude::*, u8x32};
 use super::pile::PickUp;
 use super::{LANES, Row, each_lane, load, where_set};
 
-const MOST_CARDS: usize = 52;
+const MAX_CARDS: usize = 52;
 /// The steps after which the tape is moved back to its start, so that a row's number fits a byte.
 const REWIND_STEPS: u8 = 64;
 
 #[repr(C, align(32))]
 pub(super) struct Decks {
     /// Longer than play needs, so that no index made from a byte needs checking.
-    tape: [Row; 256 + MOST_CARDS],
+    tape: [Row; 256 + MAX_CARDS],
     /// Each deck runs from row `top` of the tape to its `end`.
     end: Row,
     top: u8,
@@ -32,7 +32,7 @@ impl Decks {
     /// Gives a lane the first `size` of some cards. Copying them all saves a branch on the size.
     #[inline(always)]
     pub(super) fn start(&mut self, lane: usize, cards: &[u8], size: usize) {
-        let rows = &mut self.tape[usize::from(self.top)..][..MOST_CARDS];
+        let rows = &mut self.tape[usize::from(self.top)..][..MAX_CARDS];
         rows.iter_mut().zip(cards).for_each(|(row, &card)| row[lane] = card);
         self.end[lane] = self.top + size as u8;
     }
@@ -48,7 +48,7 @@ impl Decks {
         self.top += 1;
         if self.top == REWIND_STEPS {
             let top = usize::from(REWIND_STEPS);
-            self.tape.copy_within(top..top + MOST_CARDS, 0);
+            self.tape.copy_within(top..top + MAX_CARDS, 0);
             self.end = (load(simd, &self.end) - REWIND_STEPS).to_array();
             self.top = 0;
         }

@@ -9,16 +9,16 @@ use super::{FIRST_PLACE, LANES, LAST_PLACE, Lanes, Position, State};
 impl Lanes {
     /// Lays a position out in these new lanes, and gives the lane that it is in.
     pub(in super::super) fn start_from(&mut self, position: &Position) -> usize {
-        let Position { deck, piles, next_pile, layout } = position;
-        let lane = usize::from(layout.lane) % LANES;
-        self.decks.wind(layout.deck_offset);
+        let Position { deck, piles, next_pile, placement } = position;
+        let lane = usize::from(placement.lane) % LANES;
+        self.decks.wind(placement.deck_offset);
         self.decks.start(lane, deck, deck.len());
         self.queue.start(lane, piles.len());
         for turn in 0..piles.len() {
             let index = (next_pile + turn) % piles.len();
             let (pairs, shelf) = (pairs(&piles[index]), shelf(lane, index));
             let last_start = LAST_PLACE - 1 - pairs.len() as u8;
-            let start = layout.pile_offsets[index].clamp(FIRST_PLACE, last_start);
+            let start = placement.pile_offsets[index].clamp(FIRST_PLACE, last_start);
             for (row, &pair) in self.shelves.0[usize::from(start)..].iter_mut().zip(&pairs) {
                 row[usize::from(shelf)] = pair;
             }

@@ -12,7 +12,7 @@ use super::shelves::{FIRST_PLACE, shelf};
 use super::{LANES, Pile, Row, load, where_set};
 
 /// A pile waits for six others at most, so only this many slots are in use.
-const MOST_PILES: usize = 7;
+const MAX_PILES: usize = 7;
 /// A power of two, so that going round is a mask.
 const SLOTS: usize = 8;
 
@@ -47,7 +47,7 @@ impl Queue {
     #[inline(always)]
     pub(super) fn start(&mut self, lane: usize, piles: usize) {
         self.waiting[lane] = (1 << piles) - 1;
-        for index in 0..MOST_PILES {
+        for index in 0..MAX_PILES {
             let slot = self.slot_mut(index);
             slot.shelf[lane] = shelf(lane, index);
             (slot.start[lane], slot.end[lane]) = (FIRST_PLACE, FIRST_PLACE);
@@ -72,7 +72,7 @@ impl Queue {
             start: load(simd, start),
             end: load(simd, end),
         };
-        for index in 1..MOST_PILES {
+        for index in 1..MAX_PILES {
             let (slot, is_next) = (self.slot(index), lowest_bit.simd_eq(1 << index));
             pile.front = is_next.select(load(simd, &slot.front), pile.front);
             pile.back = is_next.select(load(simd, &slot.back), pile.back);
@@ -95,14 +95,14 @@ impl Queue {
         let others = waiting & (waiting - 1);
         debug_assert!((others & 1).simd_eq(0).all_true(), "no pile waits in the slot that goes");
         self.oldest += 1;
-        *self.slot_mut(MOST_PILES - 1) = Slot {
+        *self.slot_mut(MAX_PILES - 1) = Slot {
             front: pile.front.to_array(),
             back: pile.back.to_array(),
             shelf: pile.shelf.to_array(),
             start: pile.start.to_array(),
             end: pile.end.to_array(),
         };
-        let newest = where_set(pile.start.simd_ne(pile.end), 1 << (MOST_PILES - 1));
+        let newest = where_set(pile.start.simd_ne(pile.end), 1 << (MAX_PILES - 1));
         self.waiting = ((others >> 1) + newest).to_array();
     }
 
@@ -116,7 +116,7 @@ impl Queue {
     #[inline(always)]
     pub(super) fn piles(&self, lane: usize) -> impl Iterator<Item = &Slot> {
         let waits = move |index: &usize| self.waiting[lane] >> index & 1 == 1;
-        (0..MOST_PILES).filter(waits).map(|index| self.slot(index))
+        (0..MAX_PILES).filter(waits).map(|index| self.slot(index))
     }
 
     #[inline(always)]

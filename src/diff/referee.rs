@@ -1,0 +1,126 @@
+//! Says how one engine's play of one game differs from the baseline's.
+
+use super::isolate::{NoOutcome, Role};
+use super::lockstep::{Difference, Lockstep, StateCount};
+use super::side_by_side::{Row, rows_paired};
+use super::{Failure, Symptom};
+use crate::model::{Game, State};
+use crate::text::grouped;
+
+pub(super) struct Referee {
+    pub role: Role,
+    pub name: String,
+    pub baseline: String,
+}
+
+/// Whether a watched play needs no referee.
+pub(super) fn is_right<G: Game>(
+    expected: &G::Outcome,
+    lockstep: &Lockstep<G::State>,
+    actual: &Result<G::Outcome, NoOutcome>,
+) -> bool {
+    actual.as_ref().is_ok_and(|actual| actual == expected)
+        && lockstep.difference.is_none()
+        && !lockstep.is_misnumbered()
+}
+
+impl Referee {
+    /// The earliest thing that is wrong with a play that is not [right](is_right).
+    pub fn watched<G: Game>(
+        &self,
+        expected: &G::Outcome,
+        lockstep: &Lockstep<G::State>,
+        actual: Result<G::Outcome, NoOutcome>,
+    ) -> Failure {
+        if let Some(difference) = &lockstep.difference {
+            let mut failure = self.wrong_state(lockstep, difference);
+            failure.detail.text(self.endings::<G>(expected, actual));
+            return failure;
+        }
+        if actual.as_ref().is_ok_and(|actual| actual == expected) {
+            return self.misnumbered(lockstep);
+        }
+        Failure {
+            moment: lockstep.expected.last().map_or(0, State::moment),
+            detail: lockstep.last_agreed(lockstep.expected.len(), None),
+            ..self.wrong_outcome::<G>(expected, actual)
+        }
+    }
+
+    pub fn wrong_outcome<G: Game>(
+        &self,
+        expected: &G::Outcome,
+        actual: Result<G::Outcome, NoOutcome>,
+    ) -> Failure {
+        let Self { role, name, baseline } = self;
+        let actual = match actual {
+            Ok(actual) => actual,
+            Err(cause) => return Failure::no_outcome(*role, name, cause),
+        };
+        let summary = format!("{name} says \"{actual}\" where {baseline} says \"{expected}\"");
+        let symptom = Symptom::WrongOutcome {
+            actual: G::outcome_kind(&actual),
+            expected: G::outcome_kind(expected),
+        };
+        Failure::new(symptom, *role, summary)
+    }
+
+    pub fn wrong_state<S: State>(
+        &self,
+        lockstep: &Lockstep<S>,
+        Difference { at, shown }: &Difference<S>,
+    ) -> Failure {
+        let Self { role, name, baseline } = self;
+        let title = shown.title();
+        let summary = format!("{name} first differs from {baseline} at {title}");
+        let mut rows = rows_paired(lockstep.expected, *at, shown);
+        let row = match rows.iter().find(|row| row.differs()) {
+            Some(row) => row.label.replace(char::is_numeric, ""),
+            None => String::new(),
+        };
+        rows.insert(0, Row { label: String::new(), cells: vec![baseline.clone(), name.clone()] });
+        let mut detail = lockstep.last_agreed(*at, Some(shown.player()));
+        detail.table(format!("after {title}"), rows);
+        Failure {
+            moment: shown.moment(),
+            detail,
+            ..Failure::new(Symptom::WrongState { row }, *role, summary)
+        }
+    }
+
+    /// A line on how the two games ended, after they parted.
+    fn endings<G: Game>(
+        &self,
+        expected: &G::Outcome,
+        actual: Result<G::Outcome, NoOutcome>,
+    ) -> String {
+        let Self { role, name, baseline } = self;
+        let right = format!("{baseline} ends with \"{expected}\"");
+        match actual {
+            Ok(actual) if actual == *expected => {
+                format!("both end with \"{expected}\": the difference cancels out")
+            }
+            Ok(actual) => format!("{right}, {name} with \"{actual}\""),
+            Err(cause) => format!("{right}; {}", Failure::no_outcome(*role, name, cause).summary),
+        }
+    }
+
+    fn misnumbered<S: State>(&self, lockstep: &Lockstep<S>) -> Failure {
+        let Self { role, name, baseline } = self;
+        let StateCount { compared, unmatched } = lockstep.count();
+        let summary = format!(
+            "{name} numbers its moves differently: {} of its {} states have no match in {baseline}",
+            grouped(unmatched),
+            grouped(compared + unmatched)
+        );
+        let title = |state: Option<&S>| state.map(State::title).unwrap_or_default();
+        let detail = format!(
+            "the first with no match is at {}; {baseline} goes from {} to {}\n\
+             states are compared only where `State::moment` is the same for both\n",
+            title(lockstep.first_unmatched.as_ref()),
+            title(lockstep.expected.first()),
+            title(lockstep.expected.last())
+        );
+        Failure { detail: detail.into(), ..Failure::new(Symptom::UnmatchedStates, *role, summary) }
+    }
+}

@@ -1,0 +1,84 @@
+//! A finding's game, move by move, for a reader to step through.
+
+use super::isolate::{Role, record, record_with};
+use super::lockstep::find;
+use super::side_by_side::{Row, rows_alone, rows_paired};
+use super::{Engines, Failure};
+use crate::model::{Case, Game, State};
+
+/// Keeps a page under a megabyte or so.
+const MAX_STEPS: usize = 1000;
+/// Enough to see what the first wrong move leads to.
+const STEPS_PAST_THE_DIFFERENCE: usize = 10;
+
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+pub(crate) struct Stepper {
+    /// The names of the engines whose states are shown.
+    pub columns: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+pub(crate) struct Step {
+    pub title: String,
+    pub rows: Vec<Row>,
+}
+
+impl Stepper {
+    /// The end of one engine's game.
+    pub fn alone(name: String, states: &[impl State]) -> Self {
+        let last = states.len().saturating_sub(MAX_STEPS)..states.len();
+        let steps = last.map(|at| Step { title: states[at].title(), rows: rows_alone(states, at) });
+        Self { columns: vec![name], steps: steps.collect() }
+    }
+
+    /// The baseline's game beside that of the engine at fault, up to the failure.
+    pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, cases: &[Case<G>]) -> Self {
+        let (case, lane) = match (cases, failure.place.lane()) {
+            (_, Some(at)) => (&cases[at], Some((cases, at))),
+            ([case], None) => (case, None),
+            _ => return Self::default(),
+        };
+        let expected = states_shown(engines, Role::Baseline, case, None);
+        let shown = states_shown(engines, failure.engine, case, lane);
+        let mut pairs = Vec::new();
+        for state in &shown {
+            if let Some(at) = find(&expected, state.moment(), 0) {
+                pairs.push((at, state));
+            }
+        }
+        if pairs.is_empty() {
+            return Self::alone(engines.name(Role::Baseline), &expected);
+        }
+        if let Some(at) = pairs.iter().position(|&(at, shown)| expected[at] != *shown) {
+            pairs.truncate(at + STEPS_PAST_THE_DIFFERENCE);
+        }
+        let mut steps = Vec::new();
+        for &(at, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
+            steps.push(Step { title: shown.title(), rows: rows_paired(&expected, at, shown) });
+        }
+        Self { columns: vec![engines.name(Role::Baseline), engines.name(failure.engine)], steps }
+    }
+}
+
+/// As many as the engine shows before it ends or fails, by moment. `lane` is a batch to play the
+/// case in, and its index there.
+fn states_shown<G: Game>(
+    engines: &Engines<G>,
+    role: Role,
+    case: &Case<G>,
+    lane: Option<(&[Case<G>], usize)>,
+) -> Vec<G::State> {
+    let mut states = Vec::new();
+    let Some(engine) = engines.get(role) else { return states };
+    let _ = match lane {
+        None => record(role, engine, case, &mut states),
+        Some((cases, at)) => record_with(role, cases, &mut states, |show| {
+            engine.play_batch_showing(cases, at, show).swap_remove(at)
+        }),
+    };
+    states.sort_by_key(State::moment);
+    states
+}
