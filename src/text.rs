@@ -126,19 +126,7 @@ impl fmt::Display for Digest {
 
 /// Such as `SIGSEGV`.
 pub(crate) fn signal_name(signal: i32) -> String {
-    let name = match signal {
-        libc::SIGABRT => "SIGABRT",
-        libc::SIGFPE => "SIGFPE",
-        libc::SIGILL => "SIGILL",
-        libc::SIGSEGV => "SIGSEGV",
-        libc::SIGTERM => "SIGTERM",
-        #[cfg(unix)]
-        libc::SIGBUS => "SIGBUS",
-        #[cfg(unix)]
-        libc::SIGKILL => "SIGKILL",
-        _ => return format!("signal {signal}"),
-    };
-    name.to_owned()
+    signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), str::to_owned)
 }
 
 #[cfg(test)]

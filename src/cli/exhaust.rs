@@ -10,7 +10,7 @@ use super::{Status, output};
 use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::enumerate::SmallDecks;
 use crate::judge::Judged;
-use crate::report::{Header, Report};
+use crate::report::{Command, Header, Report};
 use crate::run::{Budget, Campaign, Plan, Statistics};
 use crate::text::{counted, grouped};
 
@@ -104,10 +104,13 @@ impl Exhaust {
 fn exhaust<G: Judged>(engines: &EngineRun, game: SmallGame, count: u64) -> Report {
     let SmallGame { decks, settings, flags } = game;
     let shard = engines.workers.shard();
-    let header = Header { plan: flags, shard: engines.workers.shard, ..Header::new("exhaust") };
+    let header =
+        Header { plan: flags, shard: engines.workers.shard, ..Header::new(Command::Exhaust) };
     let blocks = Box::new(move |nth| decks.block(&settings, shard, nth));
     let statistics = Statistics::Events(G::census_event);
     let campaign = Campaign::<G> { statistics, ..engines.campaign() };
     let line = ProgressLine::new(G::NAME, Some(count / shard.count));
-    campaign.run(Plan::new(header, Budget::UNLIMITED, blocks), &|progress| line.show(progress))
+    crate::run::play(campaign, Plan::new(header, Budget::UNLIMITED, blocks), &|progress| {
+        line.show(progress)
+    })
 }

@@ -17,7 +17,7 @@ use crate::generate::archive::Archive;
 use crate::generate::select::select;
 use crate::generate::suite;
 use crate::judge::Judged;
-use crate::report::{Header, Report};
+use crate::report::{Command, Header, Report};
 use crate::run::{Budget, Campaign, Hunt};
 use crate::store::{ArchiveFile, FileError, FindingStore, files};
 use crate::text::counted;
@@ -100,9 +100,10 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     }
 
     let plan = format!("{}, focus {:?}", budget.describe(), options.focus);
-    let header = Header { seed: Some(seed), shard: workers.shard, plan, ..Header::new("hunt") };
+    let header =
+        Header { seed: Some(seed), shard: workers.shard, plan, ..Header::new(Command::Hunt) };
     let mut report = Report::new::<G>(header);
-    report.cases = hunt.cases;
+    report.counts.cases = hunt.cases;
     report.set_archive(&hunt.archive, Some(&file.path));
     let campaign = Campaign {
         store: Some(FindingStore::new(&options.out)),
@@ -167,7 +168,8 @@ fn search<G: Judged>(
         hunt.advance(limit - hunt.cases, &is_over);
         for (key, column) in hunt.archive.columns() {
             let value = column.highest().value;
-            if key.is_headline::<G>() && records.insert(key, value) != Some(value) {
+            if G::HEADLINE_MEASURES.contains(&key.name) && records.insert(key, value) != Some(value)
+            {
                 let seconds = line.bar.elapsed().as_secs_f64();
                 line.say(&format!("{seconds:>7.1} s  {}", key.describe(value)));
             }

@@ -10,8 +10,8 @@ use super::options::GameName;
 use super::views::Views;
 use crate::generate::archive::Archive;
 use crate::judge::Judged;
-use crate::report::Report;
 use crate::report::merge::merge;
+use crate::report::{Command, Report};
 use crate::store::ArchiveFile;
 
 /// Combine the JSON reports of a run's shards
@@ -37,7 +37,7 @@ impl Merge {
             Ok(reports) => reports,
             Err(cause) => return Ok(self.views.show([Err(anyhow!(cause))])),
         };
-        for report in reports.iter_mut().filter(|report| report.header.command == "hunt") {
+        for report in reports.iter_mut().filter(|report| report.header.command == Command::Hunt) {
             let kept = match GameName::of(&report.game) {
                 Some(game) => for_game!(game, keep_best(report, self.out.as_deref())),
                 None => Err(anyhow!("not a built-in game")),

@@ -26,6 +26,7 @@ mod output;
 mod problem;
 mod replay;
 mod solve;
+mod status;
 #[cfg(unix)]
 mod stress;
 mod trace;
@@ -36,6 +37,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
+use self::status::Status;
 use crate::diff::isolate::{exit_now, install_panic_hook, is_dying};
 
 /// Differential fuzzing and verification for 10-20-30 (UVa 246) and Hit or Miss (SOJ 1003).
@@ -73,15 +75,6 @@ enum Command {
         /// The shell that will read the script
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Status {
-    Clean = 0,
-    Found = 1,
-    Error = 2,
-    Interrupted = 130,
 }
 
 /// Runs the `twindeck` command. Not part of the library's API.

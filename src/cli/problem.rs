@@ -15,7 +15,7 @@ use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
 use crate::judge::Judged;
 use crate::model::{Rules, Verdict};
-use crate::report::{Header, Report};
+use crate::report::{Command, Header, Report};
 use crate::run::Budget;
 use crate::store::{CaseFile, FindingStore, files};
 use crate::stress::{
@@ -45,7 +45,7 @@ impl Request<'_> {
     }
 
     fn header(&self, seed: Option<u64>) -> Header {
-        let command = if self.old.is_some() { "compare" } else { "stress" };
+        let command = if self.old.is_some() { Command::Compare } else { Command::Stress };
         let (subject, shard) = (self.subject.words(), self.options.workers.shard);
         Header { subject, shard, seed, ..Header::new(command) }
     }

@@ -17,7 +17,7 @@ use crate::diff::{Detail, check_position};
 use crate::fuzz::{check_parser, position_finding};
 use crate::judge::Judged;
 use crate::model::{Position, Verdict};
-use crate::report::{FindingReport, Header, Report};
+use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Campaign, Plan, all_cores};
 use crate::store::{
     CaseFile, FileError, FindingFiles, FindingStore, FuzzerFile, Target, is_finding, replay,
@@ -138,7 +138,7 @@ fn holds_cases_of<G: Judged>(path: &Path) -> Result<bool, FileError> {
 fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
     let mut blocks = Vec::new();
     // Of the files that hold no case.
-    let mut others = Report::new::<G>(Header::new("replay"));
+    let mut others = Report::new::<G>(Header::new(Command::Replay));
     for path in paths {
         let finding = match FuzzerFile::read(path)? {
             Some(file) if file.target() == Some(Target::Parser) => {
@@ -167,14 +167,15 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
         shrinks_replays: options.out.is_some(),
         ..engine_campaign(&options.simd)
     };
-    let mut report = campaign.run(Plan::replaying(Header::new("replay"), blocks), &|_| {});
+    let mut report =
+        crate::run::play(campaign, Plan::replaying(Header::new(Command::Replay), blocks), &|_| {});
     report.absorb(others);
     Ok(report)
 }
 
 fn replay_parser<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
     report.header.subject = "the parser".to_owned();
-    report.replayed += 1;
+    report.counts.replayed += 1;
     let Err(NoOutcome::Panic { location, message }) =
         protect::<G, _>(Role::Helper, &[], || check_parser::<G>(bytes))
     else {
@@ -187,13 +188,13 @@ fn replay_parser<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<Finding
 fn replay_position<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
     report.header.subject = "each fast path against naive, from the middle of a game".to_owned();
     match check_position(&G::Position::decode(bytes)) {
-        Ok(None) => report.skipped += 1,
+        Ok(None) => report.counts.skipped += 1,
         Ok(Some(count)) => {
-            report.replayed += 1;
-            *report.states.get_or_insert_default() += count;
+            report.counts.replayed += 1;
+            *report.counts.states.get_or_insert_default() += count;
         }
         Err(failure) => {
-            report.replayed += 1;
+            report.counts.replayed += 1;
             return Some(position_finding::<G>(&failure, bytes));
         }
     }

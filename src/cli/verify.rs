@@ -14,7 +14,7 @@ use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
-use crate::report::{Header, Report};
+use crate::report::{Command, Header, Report};
 use crate::run::{Budget, Campaign, Plan, Screen, Screening};
 use crate::store::FindingStore;
 use crate::text::shell_path;
@@ -97,7 +97,7 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
         seed: Some(seed),
         shard: workers.shard,
         other_games: names.filter(|name| name != G::NAME).collect(),
-        ..Header::new("verify")
+        ..Header::new(Command::Verify)
     };
     let mut budget = options.budget.given().unwrap_or(Budget::by_default(DEFAULT_TIME, None));
     budget.time = budget.time.map(|time| time / options.games().len() as u32);
@@ -112,7 +112,7 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
     }
 
     let line = ProgressLine::new(G::NAME, options.budget.share(workers));
-    Ok(options.engines.campaign().run(plan, &|progress| line.show(progress)))
+    Ok(crate::run::play(options.engines.campaign(), plan, &|progress| line.show(progress)))
 }
 
 #[cfg(test)]
@@ -120,7 +120,6 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::cli::Command;
     use crate::diff::Engines;
     use crate::games::TenTwentyThirty;
     use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome};
@@ -134,7 +133,9 @@ mod tests {
     fn a_fault_on_one_deck_in_all_is_saved_and_gives_exit_1() {
         let out = tempfile::tempdir().unwrap();
         let words = ["twindeck", "verify", "--out", out.path().to_str().unwrap()];
-        let Command::Verify(options) = Command::parse_from(words) else { unreachable!() };
+        let crate::cli::Command::Verify(options) = Parser::parse_from(words) else {
+            unreachable!()
+        };
         let mut campaign = options.engines.campaign::<TenTwentyThirty>();
         let faulty = |case: &Case| {
             if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
@@ -142,8 +143,11 @@ mod tests {
         campaign.engines.checked.push(Box::new(faulty));
         let decks = SmallDecks::Sequences { values: 10, cards: 4 };
         let blocks = Box::new(move |nth| decks.block(&[1], Shard::WHOLE, nth));
-        let report =
-            campaign.run(Plan::new(Header::new("verify"), Budget::UNLIMITED, blocks), &|_| {});
+        let report = crate::run::play(
+            campaign,
+            Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, blocks),
+            &|_| {},
+        );
 
         let file = report.findings()[0].file.clone().unwrap();
         assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
@@ -187,10 +191,10 @@ mod tests {
                 let block = Block::new(Source::Uniform, shuffles(1).take(cases).collect());
                 Box::new(move |nth| (nth == 0).then(|| block.clone()))
             };
-        let mut plan = Plan::new(Header::new("verify"), Budget::UNLIMITED, only(0));
+        let mut plan = Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, only(0));
         plan.screening =
             Some(Screening { blocks: only(600), share: 0.01, screen: Screen::LanesAgainstOneGame });
-        serde_json::to_value(campaign.run(plan, &|_| {})).unwrap()
+        serde_json::to_value(crate::run::play(campaign, plan, &|_| {})).unwrap()
     }
 
     #[test]

@@ -1,11 +1,8 @@
-//! Plays engines against a baseline, one game at a time: state by state, and by outcome.
+//! The engines of one comparison, and how the baseline plays a case.
 
-use rustc_hash::FxHashMap;
-
+use super::Failure;
 use super::isolate::{NoOutcome, Role, protect, record};
-use super::lockstep::{Lockstep, StateCount};
-use super::referee::{Referee, is_right};
-use super::{Failure, Place, Symptom};
+use super::referee::Referee;
 use crate::model::{Case, Engine, Game, State};
 
 pub(crate) struct Engines<G> {
@@ -85,101 +82,18 @@ impl<G: Game> Engines<G> {
         Ok(Some(Expected { case: *case, outcome, states: buffer }))
     }
 
-    /// Checks each engine on one case, both showing its states and not. Adds to `count`.
-    pub fn check(
-        &self,
-        expected: &Expected<G>,
-        count: &mut StateCount,
-    ) -> Result<(), Box<Failure>> {
-        self.check_watched(expected, count)?;
-        let Expected { case, outcome, .. } = expected;
-        for (role, engine) in self.each_checked() {
-            self.judge_outcome(role, outcome, protect(role, &[*case], || engine.play(case)))?;
-        }
-        Ok(())
-    }
-
-    /// The first half of [`Engines::check`]: lockstep, and the reference's outcome.
-    pub fn check_watched(
-        &self,
-        expected: &Expected<G>,
-        count: &mut StateCount,
-    ) -> Result<(), Box<Failure>> {
-        let Expected { case, outcome, states } = expected;
-        for (role, engine) in self.each_checked() {
-            let mut lockstep = Lockstep::new(states);
-            let actual = protect(role, &[*case], || {
-                engine.play_showing(case, &mut |state| lockstep.see(state))
-            });
-            *count += lockstep.count();
-            if !is_right::<G>(outcome, &lockstep, &actual) {
-                return Err(self.referee(role).watched::<G>(outcome, &lockstep, actual).into());
-            }
-        }
-        if let Some(reference) = self.reference.as_ref().filter(|reference| reference.plays(case)) {
-            let actual = protect(Role::Reference, &[*case], || reference.play(case));
-            self.judge_outcome(Role::Reference, outcome, actual)?;
-        }
-        Ok(())
-    }
-
-    /// Checks each engine's outcome against one that is `likely` right. Only a difference goes to
-    /// the baseline, which has the last word.
-    pub fn screen(&self, case: &Case<G>, likely: &G::Outcome) -> Result<(), Box<Failure>> {
-        for (role, engine) in self.each_checked() {
-            let actual = protect(role, &[*case], || engine.play(case));
-            if actual.as_ref().is_ok_and(|actual| actual == likely) {
-                continue;
-            }
-            if let Some(expected) = self.expect(case, &mut Vec::new())? {
-                self.check(&expected, &mut StateCount::default())?;
-                // An engine that is right the second time was still wrong the first.
-                self.judge_outcome(role, &expected.outcome, actual)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks each case alone, then all as a batch.
-    pub fn check_all(&self, cases: &[Case<G>]) -> Result<(), Box<Failure>> {
-        // A batch often repeats a few decks, and the baseline is slow.
-        let mut known = FxHashMap::default();
-        let mut buffer = Vec::new();
-        let mut batch = Vec::new();
-        let mut outcomes = Vec::new();
-        for case in cases {
-            if !known.contains_key(case) {
-                let expected = self.expect(case, &mut buffer)?;
-                if let Some(expected) = &expected {
-                    self.check(expected, &mut StateCount::default())?;
-                }
-                known.insert(*case, expected.map(|expected| expected.outcome));
-            }
-            if let Some(outcome) = &known[case] {
-                batch.push(*case);
-                outcomes.push(outcome.clone());
-            }
-        }
-        self.check_batch(&batch, &outcomes)
-    }
-
-    /// For two paths that differed on the game at index `at` of a batch, and agree when asked again.
-    pub fn unrepeated_difference(&self, at: usize) -> Failure {
-        let summary = format!("the lanes and the one-game path differed on case {}", at + 1);
-        let last = Role::Checked(self.checked.len() - 1);
-        Failure { place: Place::Lane(at), ..Failure::new(Symptom::WrongInBatch, last, summary) }
-    }
-
-    fn judge_outcome(
+    /// An engine's outcomes for a batch, which are as many as the cases.
+    pub(super) fn play_batch(
         &self,
         role: Role,
-        expected: &G::Outcome,
-        actual: Result<G::Outcome, NoOutcome>,
-    ) -> Result<(), Box<Failure>> {
-        if actual.as_ref().is_ok_and(|actual| actual == expected) {
-            return Ok(());
+        engine: &dyn Engine<G>,
+        cases: &[Case<G>],
+    ) -> Result<Vec<G::Outcome>, Box<Failure>> {
+        match protect(role, cases, || engine.play_batch(cases)) {
+            Ok(outcomes) if outcomes.len() == cases.len() => Ok(outcomes),
+            Ok(outcomes) => Err(self.referee(role).wrong_count(outcomes.len(), cases.len()).into()),
+            Err(cause) => Err(self.referee(role).no_outcomes(cause).into()),
         }
-        Err(self.referee(role).wrong_outcome::<G>(expected, actual).into())
     }
 
     pub(super) fn referee(&self, role: Role) -> Referee {

@@ -58,7 +58,7 @@ pub(crate) enum Symptom {
     Endless,
     Hang,
     /// It tries to end the process.
-    Death,
+    Crash,
 }
 
 impl Failure {
@@ -80,7 +80,7 @@ impl Failure {
 
     pub fn verdict(&self) -> Verdict {
         match self.symptom {
-            Symptom::Panic { .. } | Symptom::Death => Verdict::RE,
+            Symptom::Panic { .. } | Symptom::Crash => Verdict::RE,
             Symptom::Endless | Symptom::Hang => Verdict::TLE,
             _ => Verdict::WA,
         }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::detail::Detail;
 use super::isolate::cut_short;
+use super::moments::index_at;
 use super::side_by_side::rows_alone;
 use crate::model::State;
 
@@ -88,7 +89,7 @@ impl<'a, S: State> Lockstep<'a, S> {
         let moment = state.moment();
         self.latest_moment = self.latest_moment.max(moment);
 
-        let Some(at) = find(self.expected, moment, self.next) else {
+        let Some(at) = index_at(self.expected, moment, self.next) else {
             if moment > last.moment() {
                 self.late += 1;
             } else {
@@ -131,13 +132,5 @@ impl<'a, S: State> Lockstep<'a, S> {
             detail.table(heading, rows_alone(self.expected, at));
         }
         detail
-    }
-}
-
-/// The index of the state at `moment`, which is most often `guess`.
-pub(super) fn find(states: &[impl State], moment: u64, guess: usize) -> Option<usize> {
-    match states.get(guess) {
-        Some(state) if state.moment() == moment => Some(guess),
-        _ => states.binary_search_by_key(&moment, State::moment).ok(),
     }
 }

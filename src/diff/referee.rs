@@ -1,9 +1,11 @@
 //! Says how one engine's play of one game differs from the baseline's.
 
+use std::fmt::{self, Display};
+
 use super::isolate::{NoOutcome, Role};
 use super::lockstep::{Difference, Lockstep, StateCount};
-use super::side_by_side::{Row, rows_paired};
-use super::{Failure, Symptom};
+use super::side_by_side::{Row, rows_alone, rows_paired};
+use super::{Failure, Place, Symptom};
 use crate::model::{Game, State};
 use crate::text::grouped;
 
@@ -11,6 +13,19 @@ pub(super) struct Referee {
     pub role: Role,
     pub name: String,
     pub baseline: String,
+}
+
+/// The index of a game in a batch, and the batch's size.
+#[derive(Clone, Copy)]
+pub(super) struct Lane {
+    pub at: usize,
+    pub of: usize,
+}
+
+impl Display for Lane {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "case {} in a batch of {}", self.at + 1, self.of)
+    }
 }
 
 /// Whether a watched play needs no referee.
@@ -45,6 +60,61 @@ impl Referee {
             detail: lockstep.last_agreed(lockstep.expected.len(), None),
             ..self.wrong_outcome::<G>(expected, actual)
         }
+    }
+
+    /// The same for a play in a lane. `left_out` is the index of a state that it should have shown.
+    pub fn watched_in_lane<G: Game>(
+        &self,
+        lane: Lane,
+        expected: &G::Outcome,
+        lockstep: &Lockstep<G::State>,
+        actual: Result<G::Outcome, NoOutcome>,
+        left_out: Option<usize>,
+    ) -> Failure {
+        let mut failure = self.watched::<G>(expected, lockstep, actual.clone());
+        if let (Symptom::WrongOutcome { .. }, Ok(actual)) = (&failure.symptom, &actual) {
+            failure.summary = self.in_lane(lane, expected, actual).summary;
+        } else {
+            failure.summary += &format!(", for {lane}");
+        }
+        if let Some(missing) = left_out {
+            let state = &lockstep.expected[missing];
+            failure.moment = state.moment();
+            failure.detail = lockstep.last_agreed(missing, None);
+            let heading = format!("the batch never shows {}", state.title());
+            failure.detail.table(heading, rows_alone(lockstep.expected, missing));
+        }
+        if !matches!(failure.symptom, Symptom::Panic { .. } | Symptom::Endless) {
+            failure.symptom = Symptom::WrongInBatch;
+        }
+        Failure { place: Place::Lane(lane.at), ..failure }
+    }
+
+    /// A wrong outcome in a lane.
+    pub fn in_lane(&self, lane: Lane, expected: &dyn Display, actual: &dyn Display) -> Failure {
+        let Self { role, name, baseline } = self;
+        let summary =
+            format!("{name} says \"{actual}\" for {lane}, where {baseline} says \"{expected}\"");
+        Failure {
+            place: Place::Lane(lane.at),
+            ..Failure::new(Symptom::WrongInBatch, *role, summary)
+        }
+    }
+
+    /// For two paths that differed on a game, and agree when they are asked again.
+    pub fn unrepeated(&self, lane: Lane) -> Failure {
+        let summary = format!("the lanes and the one-game path differed on {lane}");
+        let failure = Failure::new(Symptom::WrongInBatch, self.role, summary);
+        Failure { place: Place::Lane(lane.at), ..failure }
+    }
+
+    pub fn wrong_count(&self, outcomes: usize, cases: usize) -> Failure {
+        let summary = format!("{} gives {outcomes} outcomes for a batch of {cases}", self.name);
+        Failure { place: Place::Batch, ..Failure::new(Symptom::WrongInBatch, self.role, summary) }
+    }
+
+    pub fn no_outcomes(&self, cause: NoOutcome) -> Failure {
+        Failure { place: Place::Batch, ..Failure::no_outcome(self.role, &self.name, cause) }
     }
 
     pub fn wrong_outcome<G: Game>(

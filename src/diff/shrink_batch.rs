@@ -1,7 +1,8 @@
 //! Shrinks a batch that fails as one: finds the wrong game, drops or simplifies the others, and
 //! then shrinks that game among them.
 
-use super::shrink::{Shrinker, cards_in};
+use super::batch;
+use super::shrink_game::{Shrinker, cards_in};
 use super::tries::{Tries, delta_debug};
 use super::{Engines, Failure, Place};
 use crate::model::{Case, Finding, Game};
@@ -48,7 +49,7 @@ pub(super) fn shrink_batch<G: Game>(
         _ => blame(engines, &mut cases, &failure, tries),
     };
     let Some(at) = at else {
-        failure = engines.check_all(&cases).err().map_or(failure, |again| *again);
+        failure = batch::check_all(engines, &cases).err().map_or(failure, |again| *again);
         return (failure, Finding::of(&cases));
     };
     let symptom = failure.symptom.clone();
@@ -60,7 +61,7 @@ pub(super) fn shrink_batch<G: Game>(
         if !batch.iter().all(|case| engines.all_play(case)) {
             return None;
         }
-        let failure = *engines.check_lane_of(&batch, at).err()?;
+        let failure = *batch::check_lane(engines, &batch, at).err()?;
         (failure.symptom == symptom && failure.place.lane().is_none_or(|lane| lane == at))
             .then_some(failure)
     };

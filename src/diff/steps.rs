@@ -1,7 +1,7 @@
 //! A finding's game, move by move, for a reader to step through.
 
 use super::isolate::{Role, record, record_with};
-use super::lockstep::find;
+use super::moments::matched;
 use super::side_by_side::{Row, rows_alone, rows_paired};
 use super::{Engines, Failure};
 use crate::model::{Case, Game, State};
@@ -43,12 +43,7 @@ impl Stepper {
         };
         let expected = states_shown(engines, Role::Baseline, case, None);
         let shown = states_shown(engines, failure.engine, case, lane);
-        let mut pairs = Vec::new();
-        for state in &shown {
-            if let Some(at) = find(&expected, state.moment(), 0) {
-                pairs.push((at, state));
-            }
-        }
+        let mut pairs: Vec<_> = matched(&expected, &shown).collect();
         if pairs.is_empty() {
             return Self::alone(engines.name(Role::Baseline), &expected);
         }

@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use super::crash::{self, Owner, libfuzzer_flag};
 use crate::diff::isolate::{Role, Watch, lock};
-use crate::diff::{Failure, Symptom};
+use crate::diff::{Failure, Watchdog};
 use crate::model::{Finding, Game};
 
 /// Several times what the oracle, instrumented, needs for the longest game that it is given.
-const LIMIT_SECONDS: usize = 5;
-/// A batch gets a second more for each this many games, which may all be long.
-const GAMES_PER_SECOND: usize = 4;
+const LIMIT: Duration = Duration::from_secs(5);
+/// The games of a batch may all be long.
+const PER_GAME: Duration = Duration::from_millis(250);
 
 /// Reports the latest play of the fuzzing thread. It is of whichever game that thread checked last.
-type Report = Box<dyn Fn(&Watch) -> String + Send>;
+type Report = Box<dyn Fn(&Failure, &Watch) -> String + Send>;
 
 static REPORT: Mutex<Option<Report>> = Mutex::new(None);
 
@@ -24,7 +24,7 @@ static REPORT: Mutex<Option<Report>> = Mutex::new(None);
 pub(super) fn watch<G: Game>(owner: Owner) {
     static IS_WATCHING: OnceLock<bool> = OnceLock::new();
     if *IS_WATCHING.get_or_init(start) {
-        *lock(&REPORT) = Some(Box::new(move |watch| describe::<G>(watch, owner)));
+        *lock(&REPORT) = Some(Box::new(move |failure, watch| describe::<G>(failure, watch, owner)));
     }
 }
 
@@ -35,15 +35,15 @@ fn start() -> bool {
     let watch = Watch::new(false);
     watch.follow_this_thread();
     thread::spawn(move || {
-        let mut seconds = 0;
-        while seconds < LIMIT_SECONDS + watch.latest_size() / GAMES_PER_SECOND {
-            let before = watch.play_in_progress();
-            thread::sleep(Duration::from_secs(1));
-            let is_same_play = before.is_some() && watch.play_in_progress() == before;
-            seconds = if is_same_play { seconds + 1 } else { 0 };
-        }
+        let mut watchdog = Watchdog::new(watch, LIMIT, PER_GAME);
+        let failure = loop {
+            thread::sleep(Watchdog::POLL_INTERVAL);
+            if let Some(failure) = watchdog.poll(&name_of) {
+                break failure;
+            }
+        };
         if let Some(report) = &*lock(&REPORT) {
-            let _ = writeln!(io::stderr(), "\n{}", report(watch));
+            let _ = writeln!(io::stderr(), "\n{}", report(&failure, watch));
         }
         // libFuzzer catches the signal and saves the input.
         std::process::abort();
@@ -51,18 +51,19 @@ fn start() -> bool {
     true
 }
 
-fn describe<G: Game>(watch: &Watch, owner: Owner) -> String {
-    let (role, cases) = watch.latest_play::<G>();
+fn name_of(role: Role) -> String {
     let name = match role {
         Role::Baseline => "the baseline",
         Role::Reference => "the reference",
         Role::Checked(_) | Role::Helper => "the engine",
     };
-    let summary = format!(
-        "{name} hangs: no outcome after {LIMIT_SECONDS} s or more (-timeout=N waits longer)"
-    );
+    name.to_owned()
+}
+
+fn describe<G: Game>(failure: &Failure, watch: &Watch, owner: Owner) -> String {
+    let (_, cases) = watch.latest_play::<G>();
     if cases.is_empty() {
-        return format!("TLE: {summary}");
+        return format!("{:?}: {}", failure.verdict(), failure.summary);
     }
-    crash::report(&Failure::new(Symptom::Hang, role, summary), &Finding::of(&cases), owner)
+    crash::report(failure, &Finding::of(&cases), owner)
 }

@@ -37,7 +37,7 @@ pub use position::check_position;
 pub(crate) use position::position_finding;
 
 use crate::diff::isolate::install_panic_hook;
-use crate::diff::{Engines, Failure, StateCount, shrink};
+use crate::diff::{Engines, Failure, StateCount, batch, one_game, shrink};
 use crate::generate::company::Company;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Finding, Game, Rules};
@@ -105,7 +105,7 @@ impl<G: Game> Target<G> {
     }
 
     fn as_given(&self, cases: &[Case<G>]) {
-        if let Err(failure) = self.engines.check_all(cases) {
+        if let Err(failure) = batch::check_all(&self.engines, cases) {
             self.crash(*failure, cases);
         }
     }
@@ -120,12 +120,10 @@ impl<G: Game> Target<G> {
             Err(failure) => self.crash(*failure, &[*case]),
         };
         let company = Company::of(case, |other| engines.all_play(other));
-        // Our engines are the same source whether watched or not, so few inputs need both.
-        let check = if company.is_large { Engines::check } else { Engines::check_watched };
-        if let Err(failure) = check(engines, &expected, count) {
+        if let Err(failure) = one_game::check(engines, &expected, count) {
             self.crash(*failure, &[*case]);
         }
-        if let Err(failure) = engines.check_in_company(&expected, &company, count) {
+        if let Err(failure) = batch::check_lane(engines, &company.cases, company.at) {
             self.crash(*failure, &company.cases);
         }
     }

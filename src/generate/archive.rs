@@ -75,7 +75,9 @@ impl<G: Game> Archive<G> {
     /// Headline measures first, and otherwise in an order that does not depend on the search.
     pub fn columns(&self) -> Vec<(Key, &Column<G>)> {
         let mut columns: Vec<_> = self.0.iter().map(|(&key, column)| (key, column)).collect();
-        columns.sort_by_key(|&(key, _)| (!key.is_headline::<G>(), key.name, key.nth, key.outcome));
+        columns.sort_by_key(|&(key, _)| {
+            (!G::HEADLINE_MEASURES.contains(&key.name), key.name, key.nth, key.outcome)
+        });
         columns
     }
 }
@@ -115,7 +117,9 @@ mod stored {
             }
             let mut seen = FxHashSet::default();
             held.retain(|(_, _, holder)| seen.insert(holder.case));
-            held.into_iter().map(|(reason, key, holder)| Entry::new(reason, key, holder)).collect()
+            held.into_iter()
+                .map(|(reason, key, holder)| Entry::new(reason, key, holder.value, holder.case))
+                .collect()
         }
 
         pub fn cell_count(&self) -> u64 {

@@ -55,7 +55,7 @@ impl<G: Game> Probe<G> {
     pub fn measure(&mut self, case: &Case<G>) -> Option<&Measures> {
         match record(Role::Helper, &*self.scout, case, &mut self.states) {
             Ok(outcome) => {
-                self.measures.take(case, &outcome, &self.states);
+                crate::model::take_measures(case, &outcome, &self.states, &mut self.measures);
                 Some(&self.measures)
             }
             Err(cause) => {

@@ -24,7 +24,6 @@ pub(crate) struct Company<G> {
     pub cases: Vec<Case<G>>,
     /// The index of the fuzzer's own case.
     pub at: usize,
-    pub is_large: bool,
 }
 
 impl<G: Game> Company<G> {
@@ -54,7 +53,7 @@ impl<G: Game> Company<G> {
         }
         let at = dice.below(cases.len() + 1);
         cases.insert(at, *case);
-        Self { cases, at, is_large }
+        Self { cases, at }
     }
 
     /// Whether [`Company::of`] would give a large batch.

@@ -63,7 +63,7 @@ pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
             if let Some(measures) = probe.measure(&holder.case) {
                 covered.extend(steps_reached(measures));
             }
-            suite.push(Entry::new(reason, step.key, holder));
+            suite.push(Entry::new(reason, step.key, holder.value, holder.case));
         }
     }
     most_varied_first(suite)
@@ -81,7 +81,8 @@ fn candidates<G: Game>(archive: &Archive<G>) -> Vec<Candidate<G>> {
     }
     let mut spread = Vec::new();
     for &(key, column) in &columns {
-        let head_start = if key.is_headline::<G>() { HEADLINE_HEAD_START } else { 0 };
+        let head_start =
+            if G::HEADLINE_MEASURES.contains(&key.name) { HEADLINE_HEAD_START } else { 0 };
         for bits in 1..=CELL_BITS {
             for (rank, &holder) in column.cells.values().rev().enumerate() {
                 let order = (bits.saturating_sub(head_start), rank, Reverse(bits));
@@ -137,7 +138,8 @@ fn worth_of_steps<G: Game>(measured: &[Measures]) -> FxHashMap<Step, u64> {
         }
     }
     for (key, values) in records {
-        let record = if key.is_headline::<G>() { HEADLINE_RECORD } else { WIDEST };
+        let record =
+            if G::HEADLINE_MEASURES.contains(&key.name) { HEADLINE_RECORD } else { WIDEST };
         worth.extend(values.map(|value| (Step::of(key, value, EXACT), record)));
     }
     worth

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::archive::Holder;
 use super::climb::Goal;
 use crate::model::measure::Key;
 use crate::model::{Case, Game, Measures};
@@ -22,8 +21,8 @@ pub(crate) struct Entry<G> {
 }
 
 impl<G: Game> Entry<G> {
-    pub(super) fn new(reason: &str, key: Key, holder: Holder<G>) -> Self {
-        Self { reason: reason.to_owned(), label: key.describe(holder.value), case: holder.case }
+    pub(super) fn new(reason: &str, key: Key, value: u64, case: Case<G>) -> Self {
+        Self { reason: reason.to_owned(), label: key.describe(value), case }
     }
 
     /// The measure that the label names, if the case's `measures` bear the label out.
@@ -98,7 +97,7 @@ mod tests {
         let (mut probe, mut measures) = (Probe::new(), Measures::default());
         for entry in suite {
             let (outcome, states) = play_out(&G::oracle(), &entry.case).unwrap();
-            measures.take(&entry.case, &outcome, &states);
+            crate::model::take_measures(&entry.case, &outcome, &states, &mut measures);
             assert!(entry.goal(&measures).is_some(), "the naive engine denies {entry}");
             assert_eq!(G::scout().play(&entry.case), outcome, "{entry}");
             assert_eq!(probe.measure(&entry.case), Some(&measures), "{entry}");

@@ -104,7 +104,8 @@ impl<'a, G: Game> Task<'a, G> {
     fn choose_goal(&mut self) -> Option<(Goal, Case<G>)> {
         let rng = &mut self.rng;
         let mut columns = self.columns;
-        let headlines = columns.partition_point(|(key, _)| key.is_headline::<G>());
+        let headlines =
+            columns.partition_point(|(key, _)| G::HEADLINE_MEASURES.contains(&key.name));
         if headlines > 0 && rng.u8(..HEADLINE_ONE_IN) == 0 {
             columns = &columns[..headlines];
         }

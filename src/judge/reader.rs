@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::format;
 use super::lexer::{Cause, Lexer, Token};
-use crate::model::case::standard_settings;
+use crate::model::standard_settings;
 use crate::model::{Case, Game};
 use crate::text::counted;
 

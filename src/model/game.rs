@@ -105,6 +105,17 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     }
 }
 
+/// Replaces the `measures` by those of one play.
+pub(crate) fn take_measures<G: Game>(
+    case: &Case<G>,
+    outcome: &G::Outcome,
+    states: &[G::State],
+    measures: &mut Measures,
+) {
+    measures.start(G::outcome_kind(outcome));
+    G::measure(case, outcome, states, measures);
+}
+
 /// See [`Game::JUDGE_FORMAT`].
 #[doc(hidden)]
 pub struct JudgeFormat<G: Game> {

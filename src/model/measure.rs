@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::{Case, Game};
 use crate::text::grouped;
 
 const BUFFER_SIZES: [u64; 8] = [64, 100, 128, 256, 512, 1000, 1024, 2048];
@@ -35,15 +34,10 @@ impl Measures {
         }
     }
 
-    pub(crate) fn take<G: Game>(
-        &mut self,
-        case: &Case<G>,
-        outcome: &G::Outcome,
-        states: &[G::State],
-    ) {
-        self.outcome = G::outcome_kind(outcome);
+    /// Empties it for a play with this kind of outcome.
+    pub(super) fn start(&mut self, outcome: &'static str) {
+        self.outcome = outcome;
         self.values.clear();
-        G::measure(case, outcome, states, self);
     }
 
     #[cfg(feature = "cli")]
@@ -73,11 +67,6 @@ impl Key {
     /// A name with `#` stands for all its piles or players.
     pub fn is_named(self, name: &str) -> bool {
         name == self.name || name == self.to_string()
-    }
-
-    /// Whether the game counts this measure among those that matter most.
-    pub fn is_headline<G: Game>(self) -> bool {
-        G::HEADLINE_MEASURES.contains(&self.name)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::model::case::standard_settings;
+use crate::model::standard_settings;
 use crate::model::{Block, Case, Game};
 
 /// An independent generator for each numbered piece of a seeded run.

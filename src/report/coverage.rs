@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Header, Histogram, Report};
+use super::{Counts, Header, Histogram, Report};
 use crate::diff::StateCount;
 use crate::model::measure::bucket;
 use crate::model::{Game, Measures, Source};
@@ -70,7 +70,7 @@ impl Coverage {
     }
 
     pub fn add_to<G: Game>(&self, report: &mut Report) {
-        let mut part = Report {
+        let counts = Counts {
             cases: self.outcomes.values().sum(),
             outcomes: self.outcomes.iter().map(|(&kind, &n)| (kind.to_owned(), n)).collect(),
             sources: self.sources.iter().map(|(from, &n)| (from.name().to_owned(), n)).collect(),
@@ -79,11 +79,13 @@ impl Coverage {
             skipped: self.skipped,
             screened: self.screened,
             replayed: self.replayed,
-            ..Report::new::<G>(Header::default())
+            ..Counts::default()
         };
+        let mut part = Report { counts, ..Report::new::<G>(Header::default()) };
         for (&(name, outcome), tally) in &self.measures {
             if name == self.length {
-                part.longest = part.longest.max(Some((tally.highest, name.to_owned())));
+                part.counts.longest =
+                    part.counts.longest.max(Some((tally.highest, name.to_owned())));
             }
             part.measures.push(Histogram {
                 name: name.to_owned(),
@@ -95,7 +97,7 @@ impl Coverage {
             });
         }
         report.absorb(part);
-        if let Some(suite) = &mut report.suite {
+        if let Some(suite) = &mut report.counts.suite {
             suite.played += self.suite_played;
         }
     }

@@ -135,7 +135,7 @@ fn shard_of(report: &Report) -> Shard {
 
 fn different_call(one: &Part, other: &Part) -> Option<String> {
     let seed = |report: &Report| report.header.seed.map_or("none".into(), |seed| seed.to_string());
-    differ(one, other, "command", |report| report.header.command.clone())
+    differ(one, other, "command", |report| report.header.command.to_string())
         .or_else(|| differ(one, other, "seed", seed))
 }
 

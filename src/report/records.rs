@@ -42,7 +42,7 @@ impl Report {
         let measures = archive.columns().into_iter().map(|(key, column)| Histogram {
             name: key.name.to_owned(),
             outcome: key.outcome.to_owned(),
-            headline: key.is_headline::<G>(),
+            headline: G::HEADLINE_MEASURES.contains(&key.name),
             lowest: column.lowest.value,
             highest: column.highest().value,
             bars: column.cells.keys().map(|&cell| (cell, 1)).collect(),

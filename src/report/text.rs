@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{ANY, Cost, Report, SuiteCount, TimedCase, Timing};
+use super::program::{Cost, TimedCase};
+use super::{ANY, Command, Report, SuiteCount, Timing};
 use crate::diff::StateCount;
 use crate::model::Verdict;
 use crate::text::{counted, grouped, printable, short_time};
@@ -22,7 +23,7 @@ impl Report {
             notes.push("stopped early".to_owned());
         }
         let mut result = self.result();
-        if let Some(suite) = self.suite
+        if let Some(suite) = self.counts.suite
             && suite.played < suite.size
             && self.has_checked()
             && self.findings.is_empty()
@@ -37,17 +38,17 @@ impl Report {
 
     fn result(&self) -> String {
         // A finding may come from screening, and a replay has only saved cases.
-        let screened = if self.findings.is_empty() { 0 } else { self.screened };
-        let cases = match self.cases.saturating_add(screened) {
-            0 => counted(self.replayed.max(self.screened), "case"),
+        let screened = if self.findings.is_empty() { 0 } else { self.counts.screened };
+        let cases = match self.counts.cases.saturating_add(screened) {
+            0 => counted(self.counts.replayed.max(self.counts.screened), "case"),
             played => counted(played, "case"),
         };
         match self.verdict {
             Verdict::AC if self.idle => "idle, with no case to check".to_owned(),
             Verdict::AC | Verdict::NONE if !self.has_checked() => "nothing was checked".to_owned(),
-            Verdict::AC => match self.header.command.as_str() {
-                "hunt" => format!("searched {cases}"),
-                "stress" | "compare" => format!("AC, right on {cases}"),
+            Verdict::AC => match self.header.command {
+                Command::Hunt => format!("searched {cases}"),
+                Command::Stress | Command::Compare => format!("AC, right on {cases}"),
                 _ => format!("the engines agree on {cases}"),
             },
             Verdict::NONE => format!("no verdict, after {cases}"),
@@ -61,29 +62,29 @@ impl Report {
 
     /// What the run covered and what it did not, as labelled lines.
     pub(crate) fn coverage(&self) -> Vec<(&str, String)> {
-        let subject = if self.header.command == "hunt" { "archive" } else { "checked" };
+        let subject = if self.header.command == Command::Hunt { "archive" } else { "checked" };
         let longest =
-            self.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
-        let states = self.states.filter(|_| self.has_checked()).map(describe_states);
-        let cost = self.cost.filter(|_| self.passed());
+            self.counts.longest.as_ref().map(|(value, unit)| format!("{} {unit}", grouped(*value)));
+        let states = self.counts.states.filter(|_| self.has_checked()).map(describe_states);
+        let cost = self.program.cost.filter(|_| self.passed());
         let each = if self.game == ANY { "an input" } else { "a deck" };
-        let slowest = self.slowest.as_ref().filter(|_| self.passed());
+        let slowest = self.program.slowest.as_ref().filter(|_| self.passed());
         let mut lines = vec![
             (subject, self.header.subject.clone()),
             ("rules", self.header.rules.clone()),
-            ("replayed", unless_zero(self.replayed, "saved case")),
-            (if self.game == ANY { "inputs" } else { "decks" }, list(&self.sources)),
-            ("outcomes", list(&self.outcomes)),
-            ("among them", list(&self.events)),
+            ("replayed", unless_zero(self.counts.replayed, "saved case")),
+            (if self.game == ANY { "inputs" } else { "decks" }, list(&self.counts.sources)),
+            ("outcomes", list(&self.counts.outcomes)),
+            ("among them", list(&self.counts.events)),
             ("states", states.unwrap_or_default()),
             ("longest", longest.unwrap_or_default()),
             ("reached", self.other_records()),
-            ("screened", unless_zero(self.screened, "more outcome")),
-            ("long run", unless_zero(self.long_run, "more shuffle")),
-            ("sanitized", unless_zero(self.sanitized, "case")),
+            ("screened", unless_zero(self.counts.screened, "more outcome")),
+            ("long run", unless_zero(self.program.long_run, "more shuffle")),
+            ("sanitized", unless_zero(self.program.sanitized, "case")),
             ("took", cost.map(|cost| describe_cost(cost, each)).unwrap_or_default()),
             ("slowest", slowest.map(TimedCase::to_string).unwrap_or_default()),
-            ("skipped", unless_zero(self.skipped, "declined or overlong case")),
+            ("skipped", unless_zero(self.counts.skipped, "declined or overlong case")),
         ];
         lines.extend(self.timing_lines());
         lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
@@ -96,7 +97,7 @@ impl Report {
 
     fn timing_lines(&self) -> Vec<(&str, String)> {
         let Some(first) = self.timing().first() else { return Vec::new() };
-        let mut lines = vec![("against", self.old.clone().unwrap_or_default())];
+        let mut lines = vec![("against", self.timed.old.clone().unwrap_or_default())];
         lines.extend(self.timing().iter().map(|timing| (&*timing.cases, timing.to_string())));
         if let (Some(old), Some(new)) = (first.old.start_up_seconds, first.new.start_up_seconds) {
             lines.push(("start-up", format!("{} -> {}", short_time(old), short_time(new))));
@@ -111,7 +112,7 @@ impl Report {
             lines.push(("memory", format!("{old} -> {new}")));
         }
         let none = "no case was found on which the new version is slower".to_owned();
-        lines.push(("worst", self.worst.as_ref().map_or(none, ToString::to_string)));
+        lines.push(("worst", self.timed.worst.as_ref().map_or(none, ToString::to_string)));
         lines
     }
 
@@ -122,7 +123,7 @@ impl Report {
             let highest = records.entry(&measure.name).or_default();
             *highest = measure.highest.max(*highest);
         }
-        if let Some((_, unit)) = &self.longest {
+        if let Some((_, unit)) = &self.counts.longest {
             records.remove(unit.as_str());
         }
         let records = records.iter().map(|(name, &highest)| format!("{} {name}", grouped(highest)));

@@ -106,3 +106,27 @@ impl fmt::Display for WorstCase {
         write!(f, "{old} -> {new} on {}", self.case)
     }
 }
+
+/// What `compare` adds to a report.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Timed {
+    /// What the subject was timed against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Vec<Timing>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worst: Option<WorstCase>,
+}
+
+impl Timed {
+    pub(super) fn absorb(&mut self, other: Self) {
+        // Shards may run on different machines, so their timings stay apart.
+        if let Some(more) = other.timing {
+            self.timing.get_or_insert_default().extend(more);
+        }
+        self.old = self.old.take().or(other.old);
+        self.worst = self.worst.take().or(other.worst);
+    }
+}

@@ -53,7 +53,7 @@ impl<G: Game> Shuffles<G> {
             if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
                 let highest = others.iter().copied().max().unwrap_or(value).max(1);
                 rare.push(Rarity {
-                    is_headline: key.is_headline::<G>(),
+                    is_headline: G::HEADLINE_MEASURES.contains(&key.name),
                     excess: value as f64 / highest as f64,
                     text: format!("{} {key}", grouped(value)),
                 });

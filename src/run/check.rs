@@ -10,7 +10,7 @@ use super::{Budget, Campaign, Plan, Screen, Screening, Statistics};
 use crate::diff::Engines;
 use crate::generate::stream::Mix;
 use crate::model::{Engine, Game, Rules, Shard};
-use crate::report::{Header, Report};
+use crate::report::{Command, Header, Report};
 use crate::store::{FileError, FindingStore, replay};
 use crate::text::{shell_path, shell_word};
 
@@ -159,7 +159,7 @@ impl<G: Game> Check<G> {
     pub fn run(self) -> Result<Report, CheckError> {
         let plan = self.plan().map_err(|cause| CheckError(cause.to_string()))?;
         let running = Running::start();
-        let report = self.campaign.run(plan, &|_| {});
+        let report = crate::run::play(self.campaign, plan, &|_| {});
         running.finish(&report);
         Ok(report)
     }
@@ -177,7 +177,7 @@ impl<G: Game> Check<G> {
     }
 
     fn plan(&self) -> Result<Plan<G>, FileError> {
-        let header = Header::new("check");
+        let header = Header::new(Command::Check);
         if let Some(path) = &self.replay {
             return Ok(Plan::replaying(header, replay::load(path)?));
         }

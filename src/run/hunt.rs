@@ -15,7 +15,7 @@ use crate::generate::suite;
 use crate::generate::task::{Method, Task};
 use crate::model::random::rng_for;
 use crate::model::{Block, Finding, Game, Shard, Source};
-use crate::report::{FindingReport, Header, Report};
+use crate::report::{Command, FindingReport, Header, Report};
 use crate::store::FindingStore;
 use crate::text::shell_word;
 
@@ -137,8 +137,8 @@ impl<G: Game> Hunt<G> {
         let blocks =
             move |nth| Some(Block::new(Source::Records, groups.get(nth as usize)?.clone()));
         let store = campaign.store.clone();
-        let plan = Plan::new(Header::new("hunt"), Budget::UNLIMITED, Box::new(blocks));
-        let mut report = campaign.run(plan, &|_| {});
+        let plan = Plan::new(Header::new(Command::Hunt), Budget::UNLIMITED, Box::new(blocks));
+        let mut report = crate::run::play(campaign, plan, &|_| {});
 
         if let (Some(crash), []) = (self.first_panic(), report.findings()) {
             let failure = Failure::no_outcome(Role::Helper, "the scout", crash.cause.clone());

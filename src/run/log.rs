@@ -24,7 +24,7 @@ struct Entry<G> {
     /// The file that was being replayed.
     file: Option<PathBuf>,
     count: u64,
-    /// `None` until it is saved, which shrinking may prevent by meeting a hang or a death.
+    /// `None` until it is saved, which shrinking may prevent by meeting a hang or a crash.
     report: Option<FindingReport>,
 }
 
@@ -43,7 +43,7 @@ impl<G: Game> FindingLog<G> {
         file: Option<&Path>,
     ) {
         // Playing the case again would lose this thread too.
-        let is_fatal = matches!(failure.symptom, Symptom::Hang | Symptom::Death);
+        let is_fatal = matches!(failure.symptom, Symptom::Hang | Symptom::Crash);
         let mut entries = lock(&self.entries);
         let is_same = |entry: &&mut Entry<G>| match file {
             Some(file) if !is_fatal => entry.file.as_deref() == Some(file),
@@ -96,7 +96,7 @@ impl<G: Game> FindingLog<G> {
         }
         let (outcome, states) = play_out(&G::oracle(), case).ok()?;
         let mut measures = Measures::default();
-        measures.take(case, &outcome, &states);
+        crate::model::take_measures(case, &outcome, &states, &mut measures);
         Some(self.shuffles.get_or_init(|| Shuffles::new(Rules::AsGiven)).describe(&measures))
     }
 

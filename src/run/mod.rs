@@ -1,14 +1,18 @@
 //! Budgets, threads and shards: the runs that compare engines, and the hunt.
 
+mod blocks;
 mod budget;
 mod campaign;
 mod check;
 mod exit_handler;
 mod hunt;
+mod ledger;
 mod log;
 mod plan;
-mod screen;
-mod watchdog;
+mod screen_by_scout;
+mod screen_lanes;
+mod session;
+mod threads;
 mod worker;
 
 pub(crate) use budget::{Budget, Clock};
@@ -19,5 +23,5 @@ pub use check::{Check, CheckError, check};
 #[cfg(feature = "cli")]
 pub(crate) use hunt::Hunt;
 pub use hunt::hunt;
-pub(crate) use plan::{Plan, Progress, Screening};
-pub(crate) use screen::Screen;
+pub(crate) use plan::{Plan, Progress, Screen, Screening};
+pub(crate) use threads::play;

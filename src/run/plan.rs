@@ -1,6 +1,6 @@
 //! What a run will play, whether on engines or on a program, and how much of that it did.
 
-use super::{Budget, Screen};
+use super::Budget;
 use crate::diff::isolate::interrupted;
 use crate::generate::stream::{Mix, Stream};
 use crate::model::{Block, Game, Shard};
@@ -28,6 +28,16 @@ pub(crate) struct Screening<G> {
     /// The fraction of each thread's time that it gets.
     pub share: f64,
     pub screen: Screen,
+}
+
+/// What outcomes are compared with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Screen {
+    /// Those of the game's scout, for somebody else's engine.
+    AgainstScout,
+    /// The engines' lanes against their one-game path, for the scout's own kind.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` checks the scout"))]
+    LanesAgainstOneGame,
 }
 
 /// How far a run has come.
@@ -64,7 +74,7 @@ impl<G: Game> Plan<G> {
     /// A report of nothing played yet.
     pub fn open_report(&self) -> Report {
         let mut report = Report::new::<G>(self.header.clone());
-        report.suite = self.suite_count(0);
+        report.counts.suite = self.suite_count(0);
         report
     }
 
@@ -79,8 +89,8 @@ impl<G: Game> Plan<G> {
         }
         let cause = if interrupted() {
             "the run was interrupted before its first case".to_owned()
-        } else if report.skipped > 0 {
-            let cases = counted(report.skipped, "case");
+        } else if report.counts.skipped > 0 {
+            let cases = counted(report.counts.skipped, "case");
             format!(
                 "the run had only {cases} that an engine declines or that the oracle cannot finish"
             )

@@ -16,6 +16,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diff::isolate::{NoOutcome, Role, install_panic_hook, protect, record};
+use crate::diff::matched;
 use crate::generate::suite;
 use crate::model::{Case, Engine, Game, Rules, State};
 use crate::text::{Digest, counted, within_width};
@@ -76,7 +77,7 @@ pub fn moves<G: Game>(engine: &impl Engine<G>, case: &Case<G>) -> String {
     install_panic_hook();
     let Play { expected, shown, answer } = Play::of(engine, case);
     let mut lines_by_move = G::describe_moves(case, &expected);
-    if let Some(at) = first_difference(&expected, &shown) {
+    if let Some((at, _)) = matched(&expected, &shown).find(|&(at, own)| expected[at] != *own) {
         // From here on the engine plays a game of its own.
         let own = shown.iter().filter(|state| state.moment() >= expected[at].moment());
         let states: Vec<_> = expected[..at].iter().chain(own).cloned().collect();
@@ -119,15 +120,14 @@ impl<G: Game> Play<G> {
     }
 
     fn add_to(&self, digest: &mut Digest) {
-        let mut shown = self.shown.iter().peekable();
+        let mut states: Vec<_> = self.expected.iter().collect();
+        for (at, own) in matched(&self.expected, &self.shown) {
+            states[at] = own;
+        }
         let mut bytes = Vec::new();
-        for state in &self.expected {
-            while shown.next_if(|own| own.moment() < state.moment()).is_some() {}
+        for state in states {
             bytes.clear();
-            shown
-                .next_if(|own| own.moment() == state.moment())
-                .unwrap_or(state)
-                .serialize(&mut bytes);
+            state.serialize(&mut bytes);
             digest.add(&bytes);
         }
     }
@@ -156,14 +156,6 @@ fn batch_answers<G: Game>(
         Err(cause) => describe(Err::<G::Outcome, _>(cause.clone())),
     };
     batch.iter().enumerate().map(|(index, &case)| (case, answer(index))).collect()
-}
-
-/// The index of the earliest expected state that the engine shows otherwise.
-fn first_difference<S: State>(expected: &[S], shown: &[S]) -> Option<usize> {
-    shown.iter().find_map(|state| {
-        let at = expected.binary_search_by_key(&state.moment(), State::moment).ok()?;
-        (expected[at] != *state).then_some(at)
-    })
 }
 
 /// For a state that is wrong in a way that its move's lines do not tell.

@@ -72,8 +72,8 @@ impl Call<'_> {
         if let Some(OldVersion { subject, benchmark, .. }) = old {
             let Subject { compiler, flags, .. } = subject;
             report.header.plan += &format!(" {compiler:?} {flags:?}, gate {:?}", benchmark.gate);
-            report.old = Some(subject.words());
-            report.timing.get_or_insert_default();
+            report.timed.old = Some(subject.words());
+            report.timed.timing.get_or_insert_default();
         }
         Ok(report)
     }
@@ -148,7 +148,7 @@ impl Call<'_> {
                 let runner = Runner::new(program, self.judge, Purpose::Sanitized);
                 let sanitized = Search::new(problem, &self.context, &runner);
                 let sanitized = sanitized.run(given, SANITIZED_SHARE, Some(plain));
-                report.sanitized = sanitized.cases;
+                report.program.sanitized = sanitized.cases();
                 sanitized.findings().iter().for_each(|found| report.add_finding(found.clone()));
                 sanitized.gaps().iter().for_each(|gap| report.add_gap(gap));
             }

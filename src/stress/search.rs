@@ -87,7 +87,7 @@ impl<'a, P: Problem> Search<'a, P> {
         {
             self.record(trial)?;
             let report = lock(&self.report);
-            let (cases, suite) = (report.cases, report.suite);
+            let (cases, suite) = (report.counts.cases, report.counts.suite);
             (self.context.progress)(Progress { cases, suite, is_overtime: clock.is_overtime() });
         }
         Ok(())

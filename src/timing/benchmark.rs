@@ -163,7 +163,7 @@ impl Benchmark {
         for suspect in suspects {
             stopwatch.pair(suspect)?;
         }
-        report.worst = stopwatch.worst_case();
+        report.timed.worst = stopwatch.worst_case();
         self.conclude(&workloads, report);
         Ok(())
     }
@@ -225,7 +225,7 @@ impl Benchmark {
                 _ => {}
             }
         }
-        report.timing = Some(timings);
+        report.timed.timing = Some(timings);
     }
 
     fn is_settled(self, timing: &Timing) -> bool {

@@ -86,7 +86,7 @@ impl<G: Game> Comparison<G> {
     /// If a saved finding cannot be read.
     pub fn run(self) -> Result<Report, CheckError> {
         let mut report = self.check.run()?;
-        report.timing = Some(Vec::new());
+        report.timed.timing = Some(Vec::new());
         if report.passed() && !report.idle {
             let started = Instant::now();
             let engines = Engines { old: &*self.old, new: &*self.new, old_fault: OnceCell::new() };

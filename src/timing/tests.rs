@@ -86,6 +86,6 @@ fn every_given_test_is_timed_however_short_the_time() {
     let report = run(0, Some(0.05), tests(f64::NAN));
     assert_eq!(verdict(&report), Verdict::TLE);
     assert!((report.timing()[0].speedup - 1.0 / 1.077).abs() < 1e-9, "{report}");
-    assert_eq!(report.worst.unwrap().case, "test 9");
+    assert_eq!(report.timed.worst.unwrap().case, "test 9");
     assert_eq!(verdict(&run(0, Some(0.05), tests(0.5))), Verdict::AC);
 }

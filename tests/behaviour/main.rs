@@ -26,7 +26,6 @@ mod guest;
 mod honest_passes;
 mod hunt;
 mod lanes;
-mod layers;
 mod loading;
 mod lockstep;
 mod lost_engines;

@@ -2,26 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-/// How an engine tried to end the process.
-#[derive(Clone, Copy)]
-pub(crate) enum Death {
-    Exit,
-    Signal(i32),
-}
-
-/// Signals are positive, and 0 stands for no death.
-const EXIT_CODE: i32 = -1;
 static DYING: AtomicBool = AtomicBool::new(false);
-
-impl Death {
-    pub(super) fn from_code(code: i32) -> Option<Self> {
-        match code {
-            0 => None,
-            EXIT_CODE => Some(Self::Exit),
-            signal => Some(Self::Signal(signal)),
-        }
-    }
-}
 
 /// Whether an engine has tried to kill the process. Its thread is held, and the caller must print
 /// what it has and call [`exit_now`].
@@ -30,7 +11,7 @@ pub(crate) fn is_dying() -> bool {
 }
 
 /// Handles the fatal signals and `exit` from now on. Only Unix has a way.
-pub(crate) fn install_death_handlers() {
+pub(crate) fn install_crash_handlers() {
     #[cfg(unix)]
     unix::install();
 }
@@ -51,8 +32,8 @@ mod unix {
 
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, c_int};
 
-    use super::{DYING, EXIT_CODE, SeqCst};
-    use crate::diff::isolate::Watch;
+    use super::{DYING, SeqCst};
+    use crate::diff::isolate::watch::{EXIT_CODE, Watch};
 
     const FATAL: [c_int; 6] = [SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP];
     /// A backstop, in case the report needs a lock that the dying thread holds.
@@ -75,11 +56,11 @@ mod unix {
         });
     }
 
-    /// Returns only if this thread is not playing for a run that wants its death.
+    /// Returns only if this thread is not playing for a run that wants its crash.
     fn hold_if_playing(code: c_int) {
         let Some(watch) = Watch::of_this_thread() else { return };
         if watch.holds_the_dying && watch.play_in_progress().is_some() {
-            watch.death.store(code, SeqCst);
+            watch.crash.store(code, SeqCst);
             DYING.store(true, SeqCst);
             for _ in 0..SECONDS_TO_REPORT {
                 // SAFETY: `sleep` takes no pointers and is safe in a signal handler.

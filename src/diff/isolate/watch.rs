@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicI32, AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Death;
 use crate::model::{Case, Game};
 
 /// The part that an engine plays in a run.
@@ -21,6 +20,16 @@ pub(crate) enum Role {
     Helper,
 }
 
+/// How an engine tried to end the process.
+#[derive(Clone, Copy)]
+pub(crate) enum Crash {
+    Exit,
+    Signal(i32),
+}
+
+/// Signals are positive, and 0 stands for no crash.
+pub(super) const EXIT_CODE: i32 = -1;
+
 /// What one thread is playing.
 #[derive(Default)]
 pub(crate) struct Watch {
@@ -29,8 +38,8 @@ pub(crate) struct Watch {
     ticks: AtomicU64,
     /// Whether an engine that kills the process from this thread is held for a report.
     pub(super) holds_the_dying: bool,
-    /// A [`Death`] in the form that a signal handler can store.
-    pub(super) death: AtomicI32,
+    /// A [`Crash`] in the form that a signal handler can store.
+    pub(super) crash: AtomicI32,
 }
 
 thread_local! {
@@ -71,18 +80,17 @@ impl Watch {
     }
 
     /// The engine and the cases of the latest play.
-    pub fn latest_play<G: Game>(&self) -> (Role, Vec<Case<G>>) {
+    pub fn latest_play<G>(&self) -> (Role, Vec<Case<G>>) {
         let (role, cases) = &*lock(&self.latest);
         (*role, cases.iter().map(|case| case.cast()).collect())
     }
 
-    /// The number of cases in the latest play.
-    pub fn latest_size(&self) -> usize {
-        lock(&self.latest).1.len()
-    }
-
-    pub fn death(&self) -> Option<Death> {
-        Death::from_code(self.death.load(SeqCst))
+    pub fn crash(&self) -> Option<Crash> {
+        match self.crash.load(SeqCst) {
+            0 => None,
+            EXIT_CODE => Some(Crash::Exit),
+            signal => Some(Crash::Signal(signal)),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use super::tests_folder::GivenTests;
 use crate::diff::isolate::interrupted;
 use crate::model::random::rng_for;
 use crate::model::{Shard, Source, Verdict};
-use crate::report::{FindingReport, Header, Report};
+use crate::report::{FindingReport, Header, ProgramRuns, Report};
 use crate::run::{Budget, Clock};
 use crate::store::{FindingFiles, FindingStore};
 use crate::stress::problem::Problem;
@@ -159,7 +159,8 @@ impl Problem for AnyProblem {
     fn tally(&self, Trial { test, attempt }: &Trial<Test>, _: &Seeds) -> Report {
         let mut report = self.open_report();
         report.count_input(test.source);
-        report.count_run(1, attempt.run.cpu, attempt.run.peak_bytes, Some(test.origin.clone()));
+        report.program =
+            ProgramRuns::one(1, attempt.run.cpu, attempt.run.peak_bytes, Some(test.origin.clone()));
         report
     }
 

@@ -14,7 +14,7 @@ use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::random::shuffles;
 use crate::model::{Case, Finding, Rules, Shard, Source, Verdict};
-use crate::report::{Coverage, FindingReport, Header, Report, Shuffles};
+use crate::report::{Coverage, FindingReport, Header, ProgramRuns, Report, Shuffles};
 use crate::run::{Budget, Clock, Plan};
 use crate::store::{FindingFiles, FindingStore};
 use crate::stress::problem::Problem;
@@ -194,7 +194,7 @@ impl<G: Judged> Problem for CardProblem<G> {
         coverage.add_to::<G>(&mut report);
         let run = &attempt.run;
         let alone = if let [deck] = &batch.decks[..] { Some(deck.case.to_string()) } else { None };
-        report.count_run(batch.decks.len(), run.cpu, run.peak_bytes, alone);
+        report.program = ProgramRuns::one(batch.decks.len(), run.cpu, run.peak_bytes, alone);
         if attempt.verdict == Verdict::AC && !run.stdout.ends_with(b"\n") {
             report.notes.push("the output lacks its last newline, which UVa rejects".to_owned());
         }
@@ -202,9 +202,9 @@ impl<G: Judged> Problem for CardProblem<G> {
     }
 
     fn close_report(&self, supply: &Supply<G>, report: &mut Report) -> Result<()> {
-        report.long_run = supply.long_run.load(SeqCst);
+        report.program.long_run = supply.long_run.load(SeqCst);
         self.plan.close_report(report);
-        report.skipped += self.skipped;
+        report.counts.skipped += self.skipped;
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Rules, Verdict};
-use crate::report::{FindingReport, Header, Report};
+use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::Budget;
 use crate::store::FindingStore;
 use crate::stress::call::Sanitizing;
@@ -88,7 +88,7 @@ impl Desk {
     }
 
     pub fn drawing<G: Judged>(&self, mix: Mix, cases: u64, seed: u64) -> CardProblem<G> {
-        let header = Header { seed: Some(seed), ..Header::new("stress") };
+        let header = Header { seed: Some(seed), ..Header::new(Command::Stress) };
         let drawn = (mix, Budget::of_cases(cases));
         CardProblem::drawing(header, drawn, Rules::Only(0), None, &self.store()).unwrap()
     }
@@ -119,7 +119,7 @@ impl Desk {
 pub fn given<G: Judged>(file: &[u8]) -> CardProblem<G> {
     let cases = judge::read_input(file).unwrap();
     let decks = GivenDecks { path: Path::new("a.in"), cases, judge_input: Some(file.to_vec()) };
-    CardProblem::given(Header::new("stress"), decks, None, None).unwrap()
+    CardProblem::given(Header::new(Command::Stress), decks, None, None).unwrap()
 }
 
 /// The sample and then shuffles, so many cases in all.

@@ -107,7 +107,7 @@ fn time_spent_waiting_counts_in_full_and_the_worst_deck_is_named() {
     let report = time_programs(|_| {}, |play| play.sleep_seconds = play.seconds);
     let timing = &report.timing()[0];
     assert!(timing.change == Change::Slower && (timing.speedup - 0.5).abs() < 1e-6, "{report}");
-    assert!(report.worst.is_some_and(|worst| worst.case.starts_with("piles=7")));
+    assert!(report.timed.worst.is_some_and(|worst| worst.case.starts_with("piles=7")));
 }
 
 #[test]

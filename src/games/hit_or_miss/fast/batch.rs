@@ -8,19 +8,20 @@ use arrayvec::ArrayVec;
 use super::first_player::{AfterHit, FirstPlayer};
 use super::later_hand;
 use super::later_player::{self, AfterRound, PlayerEnd};
+use super::row::LANES;
 use super::tape::Tape;
-use super::{Case, Fast, HitOrMiss, LANES, Outcome};
+use super::{Case, HitOrMiss, Outcome};
 use crate::games::hit_or_miss::GiveUp;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
 use crate::games::watcher::Watcher;
-use crate::simd::dispatch;
+use crate::simd::{Cpu, dispatch};
 
 /// Fewer games of one size than this are quicker played one at a time.
 const MIN_GAMES: usize = 16;
 
 /// The outcome of each game, or `None` where it must be played by itself.
 pub(super) fn play(
-    engine: Fast,
+    cpu: Cpu,
     cases: &[Case],
     watcher: &mut impl Watcher<HitOrMiss>,
 ) -> Vec<Option<Outcome>> {
@@ -36,7 +37,7 @@ pub(super) fn play(
     games.sort_by_key(|(case, _)| size(case));
     for alike in games.chunk_by_mut(|(a, _), (b, _)| size(a) == size(b)) {
         if alike.len() >= MIN_GAMES {
-            play_alike(engine, alike, watcher);
+            play_alike(cpu, alike, watcher);
         }
     }
     outcomes
@@ -51,7 +52,7 @@ struct Survivor<'a> {
 
 /// Fills in the outcomes. The games with the most players come first.
 fn play_alike<W: Watcher<HitOrMiss>>(
-    engine: Fast,
+    cpu: Cpu,
     games: &mut [(&Case, &mut Option<Outcome>)],
     watcher: &mut W,
 ) {
@@ -67,7 +68,7 @@ fn play_alike<W: Watcher<HitOrMiss>>(
                 watcher.show(&state);
             }
         };
-        let first = dispatch!(engine.0, simd => FirstPlayer::play(simd, &cases, 1, watch));
+        let first = dispatch!(cpu, simd => FirstPlayer::play(simd, &cases, 1, watch));
         for (lane, (case, outcome)) in games.iter_mut().enumerate() {
             **outcome = Some(Outcome::UNWINNABLE);
             let Some(card) = first.last_card(lane) else { continue };
@@ -78,16 +79,16 @@ fn play_alike<W: Watcher<HitOrMiss>>(
             tape.put(survivors.len(), first.last_round(lane), first.hits(lane));
             survivors.push(Survivor { case, outcome, last_cards: [card; MAX_PLAYERS] });
             if survivors.is_full() {
-                finish(engine, &mut survivors, &mut tape, watcher);
+                finish(cpu, &mut survivors, &mut tape, watcher);
             }
         }
     }
-    finish(engine, &mut survivors, &mut tape, watcher);
+    finish(cpu, &mut survivors, &mut tape, watcher);
 }
 
 /// Plays the later players of the survivors, and leaves their list and the tape empty.
 fn finish<W: Watcher<HitOrMiss>>(
-    engine: Fast,
+    cpu: Cpu,
     survivors: &mut ArrayVec<Survivor, LANES>,
     tape: &mut Tape,
     watcher: &mut W,
@@ -103,8 +104,8 @@ fn finish<W: Watcher<HitOrMiss>>(
             |game: &Survivor| watcher.watches(game.case) && player < game.case.players();
         let lane = survivors.iter().position(is_watched);
         let ending = match stall_lanes {
-            0 => play_later::<W, false>(engine, tape, ranks, player, lane, watcher),
-            _ => play_later::<W, true>(engine, tape, ranks, player, lane, watcher),
+            0 => play_later::<W, false>(cpu, tape, ranks, player, lane, watcher),
+            _ => play_later::<W, true>(cpu, tape, ranks, player, lane, watcher),
         };
         lost |= ending.stuck | ending.stalled & stall_lanes;
         for (lane, game) in survivors.iter_mut().enumerate() {
@@ -120,14 +121,14 @@ fn finish<W: Watcher<HitOrMiss>>(
 
 /// Runs the kernel for one player, showing the game in the `watched` lane.
 fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
-    engine: Fast,
+    cpu: Cpu,
     tape: &mut Tape,
     ranks: u8,
     player: usize,
     watched: Option<usize>,
     watcher: &mut W,
 ) -> PlayerEnd {
-    dispatch!(engine.0, simd => {
+    dispatch!(cpu, simd => {
         later_player::play::<_, STALL>(later_hand::empty(simd), tape, ranks, |after: AfterRound<_>| {
             if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {
                 watcher.show(&state);

@@ -8,7 +8,8 @@
 
 use fearless_simd::{prelude::*, u8x16};
 
-use super::{Case, LANES, Lanes, Row, State, one_if};
+use super::row::{LANES, Lanes, Row, one_if};
+use super::{Case, State};
 
 /// A card's wait is `16 * laps + distance`, or this if it never hits.
 const NEVER: u8 = u8::MAX;

@@ -6,8 +6,9 @@
 
 use fearless_simd::{i8x32, prelude::*, u16x16};
 
+use super::Position;
+use super::row::{LANES, Lanes, one_if};
 use super::stall_rule::StallRule;
-use super::{LANES, Lanes, Position, one_if};
 
 /// The pairs in a hand of all the cards.
 const MAX_PAIRS: usize = 26;

@@ -6,9 +6,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::State;
 use super::later_hand::{EVEN, Move, ODD, Player, Rest};
+use super::row::{Lanes, Row};
 use super::tape::{BLOCK, Block, Tape};
-use super::{Lanes, Row, State};
 
 /// How a player ended in each lane.
 pub(super) struct PlayerEnd {

@@ -11,10 +11,9 @@ mod later_hand;
 mod later_player;
 mod one_player;
 mod pipeline;
+mod row;
 mod stall_rule;
 mod tape;
-
-use fearless_simd::{SimdInt, SimdMask, mask8x32, u8x32};
 
 use super::position::Position;
 use super::{Case, HitOrMiss, Outcome, State};
@@ -62,29 +61,14 @@ impl Engine<HitOrMiss> for Fast {
         watched: usize,
         show: &mut dyn FnMut(&State),
     ) -> Vec<Outcome> {
-        self.finish(cases, batch::play(*self, cases, &mut OneGame { case: &cases[watched], show }))
+        self.finish(cases, batch::play(self.0, cases, &mut OneGame { case: &cases[watched], show }))
     }
 
     fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
-        batch::play(*self, cases, &mut Nobody)
+        batch::play(self.0, cases, &mut Nobody)
     }
 
     fn name(&self) -> String {
         format!("fast ({})", self.0.simd)
     }
-}
-
-/// The games that the batch kernels play at once.
-const LANES: usize = 32;
-
-/// A byte for each game.
-type Row = [u8; LANES];
-
-/// A [`Row`] in a register.
-type Lanes<S> = u8x32<S>;
-
-/// 1 in the lanes of a mask, and 0 in the others.
-#[inline(always)]
-fn one_if<S: fearless_simd::Simd>(mask: mask8x32<S>) -> Lanes<S> {
-    (-mask.to_vector()).cast_unsigned()
 }

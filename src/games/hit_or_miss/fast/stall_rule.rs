@@ -5,7 +5,7 @@
 
 use fearless_simd::{mask8x32 as Mask, prelude::*};
 
-use super::{Lanes, one_if};
+use super::row::{Lanes, one_if};
 
 #[derive(Clone, Copy)]
 pub(super) struct StallRule<S: Simd> {

@@ -1,6 +1,6 @@
 //! The cards on their way from one player to the next, in every lane.
 
-use super::{LANES, Row};
+use super::row::{LANES, Row};
 
 /// The rounds between looks at whether play is over and how many rows the hands need.
 pub(super) const BLOCK: usize = 16;

@@ -4,4 +4,6 @@
 pub(super) mod backwards;
 pub(super) mod beam;
 pub(super) mod endgames;
+mod hand_measures;
 pub(super) mod measures;
+mod round_measures;

@@ -1,6 +1,6 @@
 //! What a solution might size an array by, count in a small integer, cap or assume.
 
-use super::near_repeats;
+use super::{near_repeats, weak_keys};
 use crate::games::ten_twenty_thirty::deals::{cycle_start, deals, opening, played};
 use crate::games::ten_twenty_thirty::{Case, Outcome, State};
 use crate::model::Measures;
@@ -75,6 +75,7 @@ pub(crate) fn measure(case: &Case, outcome: Outcome, states: &[State], measures:
             );
         }
     }
+    weak_keys::measure(earlier, measures);
     near_repeats::measure(earlier, measures);
 }
 

@@ -6,3 +6,4 @@ pub(super) mod early_cycles;
 pub(super) mod late_cycles;
 pub(super) mod measures;
 mod near_repeats;
+mod weak_keys;

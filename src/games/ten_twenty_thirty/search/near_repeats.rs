@@ -3,9 +3,7 @@
 //!
 //! Two states are *alike* when their decks and piles have the same sizes.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::games::ten_twenty_thirty::State;
 use crate::model::Measures;
@@ -30,44 +28,20 @@ struct Closest {
     but_for_pile: [Option<u64>; 7],
 }
 
-pub(crate) fn measure(states: &[State], measures: &mut Measures) {
+pub(super) fn measure(states: &[State], measures: &mut Measures) {
     let mut closest = Closest::default();
     let mut latest = FxHashMap::with_capacity_and_hasher(states.len(), FxBuildHasher);
     let mut previous_alike = Vec::with_capacity(states.len());
-    let mut keys = FxHashSet::with_capacity_and_hasher(4 * states.len(), FxBuildHasher);
-    let (mut repeated_deck, mut repeated_keys) = (0, [0; 3]);
-    // A table that files states by one part of them has this many in its fullest bucket.
-    let mut buckets = FxHashMap::with_capacity_and_hasher(3 * states.len(), FxBuildHasher);
-    let mut fullest = [0; 3];
     for (index, state) in states.iter().enumerate() {
         previous_alike.push(latest.insert(u64::from_le_bytes(state.ends), index));
         let alike =
             std::iter::successors(previous_alike[index], |&earlier| previous_alike[earlier]);
         alike.take(COMPARED).for_each(|earlier| closest.compare(&states[earlier], state));
-
-        let deck = FxBuildHasher.hash_one(state.deck());
-        if !keys.insert(deck) {
-            repeated_deck = repeated_deck.max(state.deck().len() as u64);
-        }
-        let unordered =
-            state.piles().fold(!deck, |sum, pile| sum.wrapping_add(FxBuildHasher.hash_one(pile)));
-        repeated_keys[2] += u64::from(!keys.insert(unordered));
-        let piles = FxBuildHasher.hash_one((&state.cards[state.deck().len()..], state.ends));
-        for (most, part) in fullest.iter_mut().zip([u64::from_le_bytes(state.ends), deck, piles]) {
-            *most = *buckets.entry(part).and_modify(|count| *count += 1).or_insert(1).max(most);
-        }
-        let run_together = FxBuildHasher.hash_one(state.cards);
-        repeated_keys[0] += u64::from(!keys.insert(run_together));
-        repeated_keys[1] += u64::from(!keys.insert(run_together ^ deck));
     }
+    report(&closest, measures);
+}
 
-    measures.put("states with the same sizes", fullest[0]);
-    measures.put("states with the same deck", fullest[1]);
-    measures.put("states with the same piles", fullest[2]);
-    measures.put("cards in a deck seen before with other piles", repeated_deck);
-    measures.put("repeats if deck and piles are run together", repeated_keys[0]);
-    measures.put("repeats if piles are run together", repeated_keys[1]);
-    measures.put("repeats if the order of piles is ignored", repeated_keys[2]);
+fn report(closest: &Closest, measures: &mut Measures) {
     let named = [
         ("equal cards in two alike states", closest.cards),
         ("equal leading cards in two alike states", closest.leading_cards),

@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x32};
 
 use super::pile::PickUp;
-use super::{LANES, Row, each_lane, load, where_set};
+use super::row::{LANES, Row, each_lane, load, where_set};
 
 const MAX_CARDS: usize = 52;
 /// The steps after which the tape is moved back to its start, so that a row's number fits a byte.

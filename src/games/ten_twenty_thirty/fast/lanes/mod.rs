@@ -13,33 +13,17 @@ mod decks;
 mod one_lane;
 mod pile;
 mod queue;
+mod row;
 mod shelves;
 
-use std::iter;
-use std::num::NonZero;
-
-use fearless_simd::{mask8x32, prelude::*, u8x32};
+use fearless_simd::prelude::*;
 
 use super::{Case, Outcome, Position, State};
 use decks::Decks;
 use pile::Pile;
 use queue::Queue;
+pub(super) use row::{LANES, each_lane};
 use shelves::{FIRST_PLACE, LAST_PLACE, Shelves};
-
-pub(super) const LANES: usize = 32;
-
-/// A byte for each lane.
-type Row = [u8; LANES];
-
-/// The lanes of a mask, lowest first.
-#[inline(always)]
-pub(super) fn each_lane(mut mask: u32) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let lane = NonZero::new(mask)?.trailing_zeros();
-        mask &= mask - 1;
-        Some(lane as usize)
-    })
-}
 
 pub(super) struct Lanes {
     decks: Decks,
@@ -120,16 +104,6 @@ impl Lanes {
             self.queue.piles(lane).next().is_none().then_some(Outcome::Win(deals))
         }
     }
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row) -> u8x32<S> {
-    u8x32::load_array_ref(simd, row)
-}
-
-#[inline(always)]
-fn where_set<S: Simd>(mask: mask8x32<S>, number: u8) -> u8x32<S> {
-    mask.to_vector().cast_unsigned() & number
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::queue::Slot;
+use super::row::LANES;
 use super::shelves::shelf;
-use super::{FIRST_PLACE, LANES, LAST_PLACE, Lanes, Position, State};
+use super::{FIRST_PLACE, LAST_PLACE, Lanes, Position, State};
 
 impl Lanes {
     /// Lays a position out in these new lanes, and gives the lane that it is in.

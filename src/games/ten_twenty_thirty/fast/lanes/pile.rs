@@ -3,7 +3,7 @@
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
 use super::super::pick_up::lanes_taking;
-use super::{Row, load, where_set};
+use super::row::{Row, load, where_set};
 
 /// One pile of each lane. Its ends are held as pairs: a card, plus 16 times the card before it.
 /// Cards that a short pile lacks are rubbish.

@@ -8,8 +8,9 @@ use std::array;
 
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
+use super::Pile;
+use super::row::{LANES, Row, load, where_set};
 use super::shelves::{FIRST_PLACE, shelf};
-use super::{LANES, Pile, Row, load, where_set};
 
 /// A pile waits for six others at most, so only this many slots are in use.
 const MAX_PILES: usize = 7;

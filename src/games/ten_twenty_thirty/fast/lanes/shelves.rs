@@ -5,7 +5,8 @@ use std::iter;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::{LANES, Pile, Row, each_lane};
+use super::Pile;
+use super::row::{LANES, Row, each_lane};
 
 /// Where a pile starts on its shelf, so that even an empty one has places before its end.
 pub(super) const FIRST_PLACE: u8 = 3;

@@ -1,0 +1,31 @@
+//! A byte for each of the games that are played at once.
+
+use std::iter;
+use std::num::NonZero;
+
+use fearless_simd::{mask8x32, prelude::*, u8x32};
+
+pub(in super::super) const LANES: usize = 32;
+
+/// A byte for each lane.
+pub(super) type Row = [u8; LANES];
+
+/// The lanes of a mask, lowest first.
+#[inline(always)]
+pub(in super::super) fn each_lane(mut mask: u32) -> impl Iterator<Item = usize> {
+    iter::from_fn(move || {
+        let lane = NonZero::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(lane as usize)
+    })
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, row: &Row) -> u8x32<S> {
+    u8x32::load_array_ref(simd, row)
+}
+
+#[inline(always)]
+pub(super) fn where_set<S: Simd>(mask: mask8x32<S>, number: u8) -> u8x32<S> {
+    mask.to_vector().cast_unsigned() & number
+}
