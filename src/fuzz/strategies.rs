@@ -143,11 +143,13 @@ impl<G: Game> ValueTree for Descent<G> {
         self.complicate()
     }
 
-    /// And this when it has passed.
+    /// And this when it has passed, or a filter has refused it. The last change is back to the
+    /// failing case, and it must be reported like any other.
     fn complicate(&mut self) -> bool {
-        let next = self.untried.pop();
-        self.current = next.or(self.failing).unwrap_or(self.current);
-        next.is_some()
+        let unreported = self.failing.filter(|&failing| failing != self.current);
+        let Some(next) = self.untried.pop().or(unreported) else { return false };
+        self.current = next;
+        true
     }
 }
 

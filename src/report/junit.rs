@@ -16,13 +16,15 @@ pub(crate) fn render(reports: &[Report], errors: &[String]) -> String {
         suite.add_test_case(TestCase::new("set-up", error(cause)));
         junit.add_test_suite(suite);
     }
-    // XML has no way to hold these two, and the writer lets them through.
     let xml = junit.to_string().expect("writing to memory cannot fail");
+    // Jenkins's schema allows no `skipped` on the outermost element, which comes first.
+    let xml = xml.replacen(&format!(r#" skipped="{}""#, junit.skipped), "", 1);
+    // XML has no way to hold these two, and the writer lets them through.
     xml.replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}")
 }
 
 fn suite(report: &Report) -> TestSuite {
-    let command = &report.header.command;
+    let command = &report.header.command.to_string();
     let mut tests = Vec::new();
     for (finding, number) in report.findings.iter().zip(1..) {
         tests.push(TestCase::new(format!("{command} finding {number}"), failure(finding)));
