@@ -11,7 +11,7 @@ use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::enumerate::SmallDecks;
 use crate::judge::Judged;
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Campaign, Plan, Statistics};
+use crate::run::{Budget, Campaign, Plan, Statistics, play};
 use crate::text::{counted, grouped};
 
 /// Days of work for one machine.
@@ -110,7 +110,5 @@ fn exhaust<G: Judged>(engines: &EngineRun, game: SmallGame, count: u64) -> Repor
     let statistics = Statistics::Events(G::census_event);
     let campaign = Campaign::<G> { statistics, ..engines.campaign() };
     let line = ProgressLine::new(G::NAME, Some(count / shard.count));
-    crate::run::play(campaign, Plan::new(header, Budget::UNLIMITED, blocks), &|progress| {
-        line.show(progress)
-    })
+    play(campaign, Plan::new(header, Budget::UNLIMITED, blocks), &|progress| line.show(progress))
 }

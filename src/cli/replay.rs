@@ -18,7 +18,7 @@ use crate::fuzz::{check_parser, position_finding};
 use crate::judge::Judged;
 use crate::model::{Position, Verdict};
 use crate::report::{Command, FindingReport, Header, Report};
-use crate::run::{Campaign, Plan, all_cores};
+use crate::run::{Campaign, Plan, all_cores, play};
 use crate::store::{
     CaseFile, FileError, FindingFiles, FindingStore, FuzzerFile, Target, is_finding, replay,
 };
@@ -167,8 +167,7 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
         shrinks_replays: options.out.is_some(),
         ..engine_campaign(&options.simd)
     };
-    let mut report =
-        crate::run::play(campaign, Plan::replaying(Header::new(Command::Replay), blocks), &|_| {});
+    let mut report = play(campaign, Plan::replaying(Header::new(Command::Replay), blocks), &|_| {});
     report.absorb(others);
     Ok(report)
 }

@@ -15,7 +15,7 @@ use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Campaign, Plan, Screen, Screening};
+use crate::run::{Budget, Campaign, Plan, Screen, Screening, play};
 use crate::store::FindingStore;
 use crate::text::shell_path;
 
@@ -91,6 +91,12 @@ impl Verify {
 }
 
 fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
+    let plan = plan::<G>(options, seed)?;
+    let line = ProgressLine::new(G::NAME, options.budget.share(&options.engines.workers));
+    Ok(play(options.engines.campaign(), plan, &|progress| line.show(progress)))
+}
+
+fn plan<G: Judged>(options: &Verify, seed: u64) -> Result<Plan<G>> {
     let EngineRun { workers, out, .. } = &options.engines;
     let names = options.games().iter().map(|game| game.name().to_owned());
     let header = Header {
@@ -110,9 +116,7 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
         plan.screening =
             Some(Screening::drawing(seed, Mix::Bulk, workers.shard(), SCREENING_SHARE, screen));
     }
-
-    let line = ProgressLine::new(G::NAME, options.budget.share(workers));
-    Ok(crate::run::play(options.engines.campaign(), plan, &|progress| line.show(progress)))
+    Ok(plan)
 }
 
 #[cfg(test)]
@@ -143,7 +147,7 @@ mod tests {
         campaign.engines.checked.push(Box::new(faulty));
         let decks = SmallDecks::Sequences { values: 10, cards: 4 };
         let blocks = Box::new(move |nth| decks.block(&[1], Shard::WHOLE, nth));
-        let report = crate::run::play(
+        let report = play(
             campaign,
             Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, blocks),
             &|_| {},
@@ -153,6 +157,20 @@ mod tests {
         assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
         assert!(std::fs::read_to_string(file).unwrap().contains("case: piles=1 cards=7 3 9 9"));
         assert_eq!(options.engines.views.show([Ok(report)]), Status::Found);
+    }
+
+    #[test]
+    fn a_timed_run_screens_unless_it_is_of_shuffles_alone() {
+        for (flag, screens) in
+            [("--seed=1", true), ("--time=1s", true), ("--cases=600", false), ("--uniform", false)]
+        {
+            let words = ["twindeck", "verify", flag];
+            let crate::cli::Command::Verify(options) = Parser::parse_from(words) else {
+                unreachable!()
+            };
+            let plan = plan::<TenTwentyThirty>(&options, 1).unwrap();
+            assert_eq!(plan.screening.is_some(), screens, "{flag}");
+        }
     }
 
     /// Lanes that finish only wins, and get the one that takes `wrong` deals wrong.
@@ -194,7 +212,7 @@ mod tests {
         let mut plan = Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, only(0));
         plan.screening =
             Some(Screening { blocks: only(600), share: 0.01, screen: Screen::LanesAgainstOneGame });
-        serde_json::to_value(crate::run::play(campaign, plan, &|_| {})).unwrap()
+        serde_json::to_value(play(campaign, plan, &|_| {})).unwrap()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::diff::isolate::{NoOutcome, Role, cut_short, protect, record};
 use crate::model::measure::Key;
 use crate::model::random::{mutated, patterned, shuffle, shuffled};
-use crate::model::{Case, Engine, Game, Measures};
+use crate::model::{Case, Engine, Game, Measures, take_measures};
 
 /// The size of the batches that sampling plays.
 pub(crate) const SAMPLE_BATCH: usize = 2048;
@@ -55,7 +55,7 @@ impl<G: Game> Probe<G> {
     pub fn measure(&mut self, case: &Case<G>) -> Option<&Measures> {
         match record(Role::Helper, &*self.scout, case, &mut self.states) {
             Ok(outcome) => {
-                crate::model::take_measures(case, &outcome, &self.states, &mut self.measures);
+                take_measures(case, &outcome, &self.states, &mut self.measures);
                 Some(&self.measures)
             }
             Err(cause) => {

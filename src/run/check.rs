@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use super::exit_handler::Running;
-use super::{Budget, Campaign, Plan, Screen, Screening, Statistics};
+use super::{Budget, Campaign, Plan, Screen, Screening, Statistics, play};
 use crate::diff::Engines;
 use crate::generate::stream::Mix;
 use crate::model::{Engine, Game, Rules, Shard};
@@ -159,7 +159,7 @@ impl<G: Game> Check<G> {
     pub fn run(self) -> Result<Report, CheckError> {
         let plan = self.plan().map_err(|cause| CheckError(cause.to_string()))?;
         let running = Running::start();
-        let report = crate::run::play(self.campaign, plan, &|_| {});
+        let report = play(self.campaign, plan, &|_| {});
         running.finish(&report);
         Ok(report)
     }
@@ -220,4 +220,37 @@ fn replay_command() -> impl Fn(&Path) -> String + Send + Sync + 'static {
         _ => env::args_os().map(shell_word).collect::<Vec<_>>().join(" "),
     };
     move |path| format!("{REPLAY_VARIABLE}={} {command}", shell_path(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::TenTwentyThirty;
+    use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome};
+    use crate::generate::suite::hard_suite;
+
+    #[test]
+    fn nothing_is_screened_against_itself_or_beyond_a_count_or_a_chosen_baseline() {
+        let screens = |check: Check<TenTwentyThirty>| check.plan().unwrap().screening.is_some();
+        let outcomes_only = || Check::new(|case: &Case| Naive.play(case));
+        assert!(screens(outcomes_only()) && screens(outcomes_only().time(DEFAULT_TIME)));
+        assert!(!screens(Check::new(Fast::default())));
+        assert!(!screens(outcomes_only().cases(600)));
+        assert!(!screens(outcomes_only().against(Naive)));
+        assert!(!screens(outcomes_only().uniform_only()));
+    }
+
+    #[test]
+    fn the_default_budget_covers_the_suite_when_the_time_is_up() {
+        let last: Case = *hard_suite().last().unwrap();
+        let engine = move |case: &Case| {
+            if *case == last { Outcome::Win(1) } else { Fast::default().play(case) }
+        };
+        let folder = tempfile::tempdir().unwrap();
+        let check = Check::new(engine).findings(folder.path());
+        let report =
+            Check { budget: Budget::by_default(Duration::ZERO, None), ..check }.run().unwrap();
+        assert_eq!(report.failing_cases(), [last]);
+        assert_eq!(report.counts.suite.unwrap().played, 2000);
+    }
 }

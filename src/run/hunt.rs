@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Budget, Campaign, Plan};
+use super::{Budget, Campaign, Plan, play};
 use crate::diff::isolate::{NoOutcome, Role, install_panic_hook};
 use crate::diff::{Engines, Failure};
 use crate::generate::archive::Archive;
@@ -138,7 +138,7 @@ impl<G: Game> Hunt<G> {
             move |nth| Some(Block::new(Source::Records, groups.get(nth as usize)?.clone()));
         let store = campaign.store.clone();
         let plan = Plan::new(Header::new(Command::Hunt), Budget::UNLIMITED, Box::new(blocks));
-        let mut report = crate::run::play(campaign, plan, &|_| {});
+        let mut report = play(campaign, plan, &|_| {});
 
         if let (Some(crash), []) = (self.first_panic(), report.findings()) {
             let failure = Failure::no_outcome(Role::Helper, "the scout", crash.cause.clone());

@@ -7,7 +7,7 @@ use super::{Campaign, Statistics};
 use crate::diff::isolate::{Role, lock, play_out};
 use crate::diff::{Detail, Failure, Stepper, Symptom, shrink};
 use crate::judge::TestFiles;
-use crate::model::{Case, Finding, Game, Measures, Rules};
+use crate::model::{Case, Finding, Game, Measures, Rules, take_measures};
 use crate::report::{FindingReport, Shuffles};
 use crate::store::{FindingFiles, FindingStore};
 
@@ -96,7 +96,7 @@ impl<G: Game> FindingLog<G> {
         }
         let (outcome, states) = play_out(&G::oracle(), case).ok()?;
         let mut measures = Measures::default();
-        crate::model::take_measures(case, &outcome, &states, &mut measures);
+        take_measures(case, &outcome, &states, &mut measures);
         Some(self.shuffles.get_or_init(|| Shuffles::new(Rules::AsGiven)).describe(&measures))
     }
 

@@ -16,6 +16,8 @@ use crate::stress::shrinker::Shrinker;
 const SEEDS_TRIED: usize = 400;
 /// Editing gains more than seeds do, so where it can follow there are fewer.
 const SEEDS_TRIED_BEFORE_EDITS: usize = 40;
+/// If so many seeds all give inputs of one size, more will not give a smaller one.
+const SEEDS_OF_ONE_SIZE: usize = 12;
 /// A longer cut is passed over unless the validator lets its first, middle or last item go.
 const FEW_ITEMS: usize = 4;
 /// Listing the cuts of a long word takes some 300 times its size.
@@ -75,8 +77,13 @@ impl<'a, 'b> Editor<'a, 'b> {
     fn try_seeds(&mut self, seeds: impl Iterator<Item = u64>) -> Result<()> {
         let tries = self.shrinker.tries;
         let size = |input: &[u8]| (token_count(input), input.len());
-        for seed in seeds.take_while(|_| !tries.are_spent()) {
+        let mut token_counts = FxHashSet::default();
+        for (tried, seed) in seeds.take_while(|_| !tries.are_spent()).enumerate() {
+            if tried == SEEDS_OF_ONE_SIZE && token_counts.len() == 1 {
+                break;
+            }
             let input = self.helpers.generate(seed)?;
+            token_counts.insert(token_count(&input));
             if size(&input) < size(&self.best().files.input) {
                 self.offer(self.helpers.test_of_generated(input, seed)?);
             }

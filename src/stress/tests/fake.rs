@@ -88,9 +88,12 @@ impl Desk {
     }
 
     pub fn drawing<G: Judged>(&self, mix: Mix, cases: u64, seed: u64) -> CardProblem<G> {
+        self.within(mix, Budget::of_cases(cases), seed)
+    }
+
+    pub fn within<G: Judged>(&self, mix: Mix, budget: Budget, seed: u64) -> CardProblem<G> {
         let header = Header { seed: Some(seed), ..Header::new(Command::Stress) };
-        let drawn = (mix, Budget::of_cases(cases));
-        CardProblem::drawing(header, drawn, Rules::Only(0), None, &self.store()).unwrap()
+        CardProblem::drawing(header, (mix, budget), Rules::Only(0), None, &self.store()).unwrap()
     }
 
     pub fn context(&self) -> Context<'static> {

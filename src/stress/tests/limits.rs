@@ -1,14 +1,17 @@
 //! Time and memory, the sanitized build, and what shrinking keeps.
 
 use std::fs;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::fake::*;
 use crate::games::TenTwentyThirty as Game;
 use crate::generate::stream::Mix;
 use crate::model::Verdict::{MLE, RE, TLE, WA};
 use crate::model::random::shuffles;
+use crate::run::{Budget, Progress};
+use crate::stress::{Call, Context, Problem, Sanitize};
 
 #[test]
 fn a_slow_program_is_not_a_time_out() {
@@ -121,4 +124,37 @@ fn a_sanitized_build_that_cannot_finish_is_a_gap_with_its_input() {
         );
         assert_eq!(fs::read_dir(desk.0.path().join("gaps")).unwrap().count(), 1);
     }
+}
+
+#[test]
+fn the_default_budget_finishes_the_suite_and_says_why_it_goes_on() {
+    let (desk, was_overtime) = (Desk::new(), AtomicBool::new(false));
+    let problem = desk.within::<Game>(Mix::Quick, Budget::by_default(Duration::ZERO, None), 1);
+    let progress = |progress: Progress| was_overtime.store(progress.is_overtime, SeqCst);
+    let context = Context { progress: &progress, ..desk.context() };
+    let call = Call { judge: JUDGE, sanitize: Sanitize::Off, context };
+    let report =
+        call.test(&problem, &problem.given_tests().unwrap(), program::<Game>(|_| {}), None);
+    assert_eq!((report.cases(), report.counts.suite.unwrap().played), (2003, 2000));
+    assert!(was_overtime.load(SeqCst));
+}
+
+#[test]
+fn saved_findings_need_none_of_the_budget() {
+    let desk = Desk::new();
+    let problem = || desk.within::<Game>(Mix::Uniform, Budget::of_time(Duration::ZERO), 1);
+    finding(&desk.test(&problem(), program::<Game>(|play| play.status = 1), None), RE, 1);
+    let report = desk.test(&problem(), program::<Game>(|_| {}), None);
+    assert_eq!((report.counts.replayed, report.cases()), (1, 3));
+}
+
+#[test]
+fn batches_grow_behind_a_slow_start() {
+    let runs = Arc::new(AtomicU64::new(0));
+    let counter = runs.clone();
+    let report = stress::<Game>(400, move |play| {
+        counter.fetch_add(1, SeqCst);
+        play.sleep_seconds = 5.0;
+    });
+    assert!(report.passed() && runs.load(SeqCst) < 30, "{runs:?} runs");
 }

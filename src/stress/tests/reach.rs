@@ -52,9 +52,10 @@ fn an_input_goes_in_one_run_and_keeps_its_lines_however_it_was_saved() {
 #[test]
 fn a_buffer_that_only_the_long_run_fills_is_a_finding_that_keeps_failing() {
     let overflows = |play: &mut Play<Game>| {
-        if play.cases.len() > 10_500 {
-            // A slow crash soon spends the shrinker's tries.
-            (play.status, play.seconds) = (1, 2.0);
+        play.status = (play.cases.len() > 10_500).into();
+        // Slow runs soon spend the shrinker's tries.
+        if play.cases.len() > 5000 {
+            play.seconds = 0.15;
         }
     };
     let desk = Desk::new();

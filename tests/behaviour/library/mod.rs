@@ -1,0 +1,12 @@
+//! The library, as a user's own tests and fuzz targets call it.
+
+mod comparison;
+mod findings;
+mod fuzzing;
+mod guest;
+mod honest_passes;
+mod lanes;
+mod lockstep;
+mod lost_engines;
+mod public_api;
+mod screening;
