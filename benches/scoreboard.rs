@@ -170,8 +170,10 @@ fn shuffles<G: Judged>(engine: Solution<G>) -> Score {
 
 fn build_fuzzer(target: &str) -> PathBuf {
     let mut build = Command::new("cargo");
-    let built =
-        build.args(["fuzz", "build", "--sanitizer", "none", target]).current_dir(ROOT).status();
+    let built = build
+        .args(["fuzz", "build", "--sanitizer", "none", "--fuzz-dir", "fuzz/gallery", target])
+        .current_dir(ROOT)
+        .status();
     assert!(built.is_ok_and(|status| status.success()), "run `cargo install cargo-fuzz` first");
     let folders = fs::read_dir(format!("{ROOT}/fuzz/target")).unwrap();
     let mut paths = folders.map(|folder| folder.unwrap().path().join("release").join(target));

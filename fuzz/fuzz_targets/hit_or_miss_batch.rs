@@ -1,10 +1,12 @@
 #![no_main]
 
-use twindeck::fuzz::Batch;
+use twindeck::fuzz::{Batch, check_fast_engines};
 use twindeck::games::HitOrMiss;
-use twindeck_fuzz::{check_hit_or_miss, mutators};
+use twindeck_fuzz::{mutators, reference};
 
-libfuzzer_sys::fuzz_target!(|input: Batch<HitOrMiss>| check_hit_or_miss(input.as_ref()));
+libfuzzer_sys::fuzz_target!(|input: Batch<HitOrMiss>| {
+    check_fast_engines(input.as_ref(), 0, reference)
+});
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutators::batch::<HitOrMiss>(data, size, max_size, seed)

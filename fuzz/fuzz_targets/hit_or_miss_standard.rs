@@ -1,11 +1,13 @@
 #![no_main]
 
-use twindeck::fuzz::{Standard, mutate};
+use twindeck::fuzz::{Standard, check_fast_engines, mutate_with_seed};
 use twindeck::games::HitOrMiss;
-use twindeck_fuzz::check_hit_or_miss;
+use twindeck_fuzz::reference;
 
-libfuzzer_sys::fuzz_target!(|input: Standard<HitOrMiss>| check_hit_or_miss(input.as_ref()));
+libfuzzer_sys::fuzz_target!(|input: (Standard<HitOrMiss>, u64)| {
+    check_fast_engines(input.0.as_ref(), input.1, reference)
+});
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    mutate::<HitOrMiss>(data, size, max_size, seed)
+    mutate_with_seed::<HitOrMiss>(data, size, max_size, seed)
 });

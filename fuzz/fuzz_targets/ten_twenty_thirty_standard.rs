@@ -1,13 +1,13 @@
 #![no_main]
 
-use twindeck::fuzz::{Standard, mutate};
+use twindeck::fuzz::{Standard, check_fast_engines, mutate_with_seed};
 use twindeck::games::TenTwentyThirty;
-use twindeck_fuzz::check_ten_twenty_thirty;
+use twindeck_fuzz::reference;
 
-libfuzzer_sys::fuzz_target!(|input: Standard<TenTwentyThirty>| check_ten_twenty_thirty(
-    input.as_ref()
-));
+libfuzzer_sys::fuzz_target!(|input: (Standard<TenTwentyThirty>, u64)| {
+    check_fast_engines(input.0.as_ref(), input.1, reference)
+});
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    mutate::<TenTwentyThirty>(data, size, max_size, seed)
+    mutate_with_seed::<TenTwentyThirty>(data, size, max_size, seed)
 });

@@ -4,17 +4,12 @@ pub mod mutators;
 mod reference;
 
 pub use reference::Reference;
-use twindeck::fuzz::check_fast_engines_and;
-use twindeck::games::{hit_or_miss, ten_twenty_thirty};
+use twindeck::{Engine, Game};
 
-// These are not generic, so the harness is compiled once for each game and not for each target.
-
-/// Every path of the fast engine, and the C++ reference, against the naive engine.
-pub fn check_ten_twenty_thirty(cases: &[ten_twenty_thirty::Case]) {
-    check_fast_engines_and(&cases, Reference);
-}
-
-/// The same, under both give-up rules.
-pub fn check_hit_or_miss(cases: &[hit_or_miss::Case]) {
-    check_fast_engines_and(&cases, Reference);
+/// The C++ reference, for an input that chooses it.
+pub fn reference<G: Game>(is_chosen: bool) -> Option<Box<dyn Engine<G>>>
+where
+    Reference: Engine<G>,
+{
+    is_chosen.then(|| Box::new(Reference) as _)
 }

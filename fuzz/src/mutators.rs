@@ -1,8 +1,8 @@
 //! Mutators for the targets whose input is not just one case. They need no corpus to start from.
 
 use libfuzzer_sys::fuzzer_mutate;
-use twindeck::fuzz::mutate_any;
-use twindeck::judge::{self, Judged};
+use twindeck::fuzz::{mutate_any, valid_input};
+use twindeck::judge::Judged;
 
 /// One input in this many is made afresh, or has its header changed.
 const FRESH_ONE_IN: u32 = 8;
@@ -10,8 +10,6 @@ const FRESH_ONE_IN: u32 = 8;
 const BATCH_HEADER: usize = 2;
 /// A position uses no more bytes than this.
 const POSITION_BYTES: usize = 110;
-/// A fresh judge input holds up to this many cases.
-const MAX_CASES: usize = 3;
 
 /// Changes the case, or now and then its place and the size of its batch.
 pub fn batch<G: Judged>(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
@@ -33,11 +31,9 @@ pub fn parser<G: Judged>(data: &mut [u8], size: usize, max_size: usize, seed: u3
     if !seed.is_multiple_of(FRESH_ONE_IN) {
         return fuzzer_mutate(data, size, max_size);
     }
-    let count = fastrand::Rng::with_seed(seed.into()).usize(1..=MAX_CASES);
-    let cases: Vec<_> = twindeck::shuffles::<G>(seed.into()).take(count).collect();
-    let input = judge::write_input(&cases).expect("shuffles are of full size");
+    let input = valid_input::<G>(seed);
     let size = input.len().min(max_size);
-    data[..size].copy_from_slice(&input.as_bytes()[..size]);
+    data[..size].copy_from_slice(&input[..size]);
     size
 }
 

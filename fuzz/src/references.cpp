@@ -41,5 +41,5 @@ extern "C" void twindeck_hit_or_miss(const uint8_t* cards, size_t count, int pla
     snprintf(answer, room, "%s", text.c_str());
 }
 
-// Stands in for libFuzzer's comparison hooks; build.rs says why.
+// Stands in for libFuzzer's comparison hooks; ../untraced.rs says why.
 extern "C" void twindeck_do_nothing() {}

@@ -12,11 +12,10 @@ use super::Status;
 use super::options::{GameName, SimdOption, job_count};
 use super::verify::{engine_campaign, replay_command};
 use super::views::Views;
-use crate::diff::isolate::{NoOutcome, Role, protect};
-use crate::diff::{Detail, check_position};
-use crate::fuzz::{check_parser, position_finding};
+use crate::diff::check_position;
+use crate::fuzz::{position_finding, replay_parser};
 use crate::judge::Judged;
-use crate::model::{Position, Verdict};
+use crate::model::Position;
 use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Campaign, Plan, all_cores, play};
 use crate::store::{
@@ -142,7 +141,9 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
     for path in paths {
         let finding = match FuzzerFile::read(path)? {
             Some(file) if file.target() == Some(Target::Parser) => {
-                replay_parser::<G>(&file.bytes, &mut others)
+                others.header.subject = "the parser".to_owned();
+                others.counts.replayed += 1;
+                replay_parser::<G>(&file.bytes)
             }
             Some(file) if file.target() == Some(Target::Position) => {
                 replay_position::<G>(&file.bytes, &mut others)
@@ -170,18 +171,6 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
     let mut report = play(campaign, Plan::replaying(Header::new(Command::Replay), blocks), &|_| {});
     report.absorb(others);
     Ok(report)
-}
-
-fn replay_parser<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
-    report.header.subject = "the parser".to_owned();
-    report.counts.replayed += 1;
-    let Err(NoOutcome::Panic { location, message }) =
-        protect::<G, _>(Role::Helper, &[], || check_parser::<G>(bytes))
-    else {
-        return None;
-    };
-    let summary = format!("the parser fails at {location}: {message}");
-    Some(FindingReport::new(Verdict::RE, summary, Detail::default()))
 }
 
 fn replay_position<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {

@@ -15,13 +15,15 @@ use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Campaign, Plan, Screen, Screening, play};
+use crate::run::{Budget, Campaign, Plan, Screen, Screening, check_parser, play};
 use crate::store::FindingStore;
 use crate::text::shell_path;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Screening plays some forty times as many games, and lockstep looks at each far more closely.
 const SCREENING_SHARE: f64 = 0.62;
+/// The parser gets an input for each of `--cases`, or this many, which add a few hundredths to a time.
+const LAYOUTS_PER_SECOND: f64 = 3000.0;
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]
@@ -93,7 +95,15 @@ impl Verify {
 fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
     let plan = plan::<G>(options, seed)?;
     let line = ProgressLine::new(G::NAME, options.budget.share(&options.engines.workers));
-    Ok(play(options.engines.campaign(), plan, &|progress| line.show(progress)))
+    let Budget { cases, time, .. } = plan.budget;
+    let mut report = play(options.engines.campaign(), plan, &|progress| line.show(progress));
+    if report.passed() && !report.idle && !options.uniform {
+        let by_time = time.map(|time| (time.as_secs_f64() * LAYOUTS_PER_SECOND) as u64);
+        let inputs = cases.or(by_time).unwrap_or(0);
+        let EngineRun { simd, out, .. } = &options.engines;
+        check_parser::<G>(inputs, &simd.levels(), &FindingStore::new(out), &mut report);
+    }
+    Ok(report)
 }
 
 fn plan<G: Judged>(options: &Verify, seed: u64) -> Result<Plan<G>> {
@@ -126,11 +136,11 @@ mod tests {
     use super::*;
     use crate::diff::Engines;
     use crate::games::TenTwentyThirty;
-    use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome};
+    use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome, State};
     use crate::generate::enumerate::SmallDecks;
     use crate::model::Engine;
     use crate::model::random::shuffles;
-    use crate::model::{Block, Shard, Source};
+    use crate::model::{Block, Shard, Source, WatchedLane};
 
     /// The binary holds no faulty engine, so one is added to what the options set up.
     #[test]
@@ -183,7 +193,11 @@ mod tests {
             Fast::default().play(case)
         }
 
-        fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
+        fn play_in_lanes(
+            &self,
+            cases: &[Case],
+            _: Option<WatchedLane<State>>,
+        ) -> Vec<Option<Outcome>> {
             let in_lane = |case| match self.play(case) {
                 Outcome::Win(deals) if deals == self.wrong && cases.len() > 1 => {
                     Some(Outcome::Win(0))
@@ -195,7 +209,7 @@ mod tests {
         }
 
         fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-            let outcomes = self.play_in_lanes(cases).into_iter().zip(cases);
+            let outcomes = self.play_in_lanes(cases, None).into_iter().zip(cases);
             outcomes.map(|(outcome, case)| outcome.unwrap_or_else(|| self.play(case))).collect()
         }
     }
@@ -210,8 +224,12 @@ mod tests {
                 Box::new(move |nth| (nth == 0).then(|| block.clone()))
             };
         let mut plan = Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, only(0));
-        plan.screening =
-            Some(Screening { blocks: only(600), share: 0.01, screen: Screen::LanesAgainstOneGame });
+        plan.screening = Some(Screening {
+            blocks: only(600),
+            share: 0.01,
+            screen: Screen::LanesAgainstOneGame,
+            suite: Vec::new(),
+        });
         serde_json::to_value(play(campaign, plan, &|_| {})).unwrap()
     }
 

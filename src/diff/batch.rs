@@ -8,11 +8,12 @@ use super::referee::{Lane, is_right};
 use super::{Engines, Failure, StateCount, locate, one_game};
 use crate::model::{Case, Game};
 
-/// Checks each case alone, and then all as a batch.
+/// Checks each case alone, and then all as a batch. Gives each different game that was compared.
 pub(crate) fn check_all<G: Game>(
     engines: &Engines<G>,
     cases: &[Case<G>],
-) -> Result<(), Box<Failure>> {
+) -> Result<Vec<(Case<G>, StateCount)>, Box<Failure>> {
+    let mut compared = Vec::new();
     // A batch often repeats a few decks, and the baseline is slow.
     let mut known = FxHashMap::default();
     let mut buffer = Vec::new();
@@ -22,7 +23,9 @@ pub(crate) fn check_all<G: Game>(
         if !known.contains_key(case) {
             let expected = engines.expect(case, &mut buffer)?;
             if let Some(expected) = &expected {
-                one_game::check(engines, expected, &mut StateCount::default())?;
+                let mut count = StateCount::default();
+                one_game::check(engines, expected, &mut count)?;
+                compared.push((*case, count));
             }
             known.insert(*case, expected.map(|expected| expected.outcome));
         }
@@ -31,7 +34,8 @@ pub(crate) fn check_all<G: Game>(
             outcomes.push(outcome.clone());
         }
     }
-    check_outcomes(engines, &batch, &outcomes)
+    check_outcomes(engines, &batch, &outcomes)?;
+    Ok(compared)
 }
 
 /// Checks a batch whose outcomes are known.

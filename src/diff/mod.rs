@@ -30,7 +30,7 @@ pub(crate) use failure::{Failure, Place, Symptom};
 pub(crate) use lockstep::StateCount;
 pub(crate) use moments::matched;
 pub(crate) use position::check_position;
-pub(crate) use screen::{Caught, screen_lanes};
+pub(crate) use screen::{Caught, LaneScreen};
 pub(crate) use shrink::shrink;
 pub(crate) use steps::Stepper;
 pub(crate) use tries::{Tries, delta_debug};

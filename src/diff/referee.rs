@@ -101,9 +101,9 @@ impl Referee {
         }
     }
 
-    /// For two paths that differed on a game, and agree when they are asked again.
+    /// For a difference in a lane that does not show when the baseline is asked.
     pub fn unrepeated(&self, lane: Lane) -> Failure {
-        let summary = format!("the lanes and the one-game path differed on {lane}");
+        let summary = format!("{} went wrong once on {lane}", self.name);
         let failure = Failure::new(Symptom::WrongInBatch, self.role, summary);
         Failure { place: Place::Lane(lane.at), ..failure }
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::diff::Failure;
 use crate::diff::isolate::Role;
-use crate::judge::TestFiles;
+use crate::judge::{Judged, TestFiles};
 use crate::model::{Finding, Game};
 use crate::report::FindingReport;
-use crate::store::FindingStore;
+use crate::store::{FindingFiles, FindingStore};
 use crate::text::shell_path;
 
 /// Whose target is running, which decides where its regression tests are kept.
@@ -20,7 +20,7 @@ pub(super) enum Owner {
 
 /// The folder that libFuzzer writes artifacts to. `None` outside a build by cargo-fuzz, where the
 /// caller is an ordinary test and wants no files.
-pub(super) fn artifact_folder() -> Option<PathBuf> {
+fn artifact_folder() -> Option<PathBuf> {
     if !cfg!(fuzzing) {
         return None;
     }
@@ -34,6 +34,16 @@ pub(super) fn artifact_folder() -> Option<PathBuf> {
 /// The last value given for a flag such as `-timeout=`.
 pub(super) fn libfuzzer_flag(name: &str) -> Option<String> {
     env::args_os().rev().find_map(|word| Some(word.to_str()?.strip_prefix(name)?.to_owned()))
+}
+
+/// Under libFuzzer, saves bytes for the target of this `kind`, and gives the report their commands.
+pub(super) fn save_artifact<G: Judged>(bytes: &[u8], kind: &str, report: &mut FindingReport) {
+    let Some(folder) = artifact_folder() else { return };
+    let files = FindingFiles::save_artifact(&folder, bytes);
+    report.set_files(&files);
+    let Some(path) = files.finding.map(|path| shell_path(&path)) else { return };
+    report.replay = Some(format!("twindeck replay {path}"));
+    report.keep = Some(format!("cp {path} tests/corpus/{}_{kind}/", G::FUZZ_PREFIX));
 }
 
 /// The report of a crash. Under libFuzzer the finding is saved beside the artifacts.

@@ -1,54 +1,88 @@
-//! Turns a hang into a crash within seconds. libFuzzer would wait for twenty minutes.
+//! Turns a hang or a stack overflow into a report and an artifact. libFuzzer would wait twenty
+//! minutes for the one, and lose the input of the other.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use super::crash::{self, Owner, libfuzzer_flag};
-use crate::diff::isolate::{Role, Watch, lock};
+use super::process::{Alarm, add_a_signal_stack};
+use super::tally;
+use crate::diff::isolate::{Role, Watch, install_crash_handlers, lock};
 use crate::diff::{Failure, Watchdog};
 use crate::model::{Finding, Game};
 
 /// Several times what the oracle, instrumented, needs for the longest game that it is given.
 const LIMIT: Duration = Duration::from_secs(5);
 /// The games of a batch may all be long.
-const PER_GAME: Duration = Duration::from_millis(250);
+const PER_GAME: Duration = Duration::from_millis(50);
+/// The watchdog is woken when this part of the limit has gone by.
+const WAKING_PART: u32 = 4;
 
 /// Reports the latest play of the fuzzing thread. It is of whichever game that thread checked last.
 type Report = Box<dyn Fn(&Failure, &Watch) -> String + Send>;
 
 static REPORT: Mutex<Option<Report>> = Mutex::new(None);
 
-/// Call before each input. It does nothing outside cargo-fuzz, or if the user gave `-timeout`.
+/// Call before each input. It does nothing outside a build by cargo-fuzz.
 pub(super) fn watch<G: Game>(owner: Owner) {
-    static IS_WATCHING: OnceLock<bool> = OnceLock::new();
-    if *IS_WATCHING.get_or_init(start) {
+    static WAKING_TIME: OnceLock<Option<Duration>> = OnceLock::new();
+    if let Some(time) = *WAKING_TIME.get_or_init(start) {
         *lock(&REPORT) = Some(Box::new(move |failure, watch| describe::<G>(failure, watch, owner)));
+        Alarm::set(time);
     }
 }
 
-fn start() -> bool {
-    if !cfg!(fuzzing) || libfuzzer_flag("-timeout=").is_some() {
-        return false;
+/// Starts the watchdog's thread, and gives the time after which an input should wake it.
+fn start() -> Option<Duration> {
+    if !cfg!(fuzzing) {
+        return None;
     }
-    let watch = Watch::new(false);
+    let (limit, per_game) = match libfuzzer_flag("-timeout=").and_then(|flag| flag.parse().ok()) {
+        Some(0) => (Duration::MAX, Duration::ZERO),
+        // With the time before the watchdog wakes, this comes just before libFuzzer's own time-out,
+        // which names no case and is ignored under `--jobs`.
+        Some(seconds) => (Duration::from_secs(seconds) * 3 / 5, Duration::ZERO),
+        None => (LIMIT, PER_GAME),
+    };
+    let handles_crashes = add_a_signal_stack();
+    if handles_crashes {
+        install_crash_handlers();
+    }
+    let watch = Watch::new(handles_crashes);
     watch.follow_this_thread();
+    let alarm = Alarm::new();
+    let (is_ready, readiness) = mpsc::channel();
     thread::spawn(move || {
-        let mut watchdog = Watchdog::new(watch, LIMIT, PER_GAME);
-        let failure = loop {
-            thread::sleep(Watchdog::POLL_INTERVAL);
-            if let Some(failure) = watchdog.poll(&name_of) {
-                break failure;
-            }
-        };
+        let watchdog = Watchdog::new(watch, limit, per_game);
+        let _ = is_ready.send(());
+        let failure = wait_for_a_failure(alarm, watchdog, watch);
+        tally::close();
         if let Some(report) = &*lock(&REPORT) {
             let _ = writeln!(io::stderr(), "\n{}", report(&failure, watch));
         }
         // libFuzzer catches the signal and saves the input.
         std::process::abort();
     });
-    true
+    let _ = readiness.recv();
+    Some(limit.min(LIMIT) / WAKING_PART)
+}
+
+fn wait_for_a_failure(mut alarm: Alarm, mut watchdog: Watchdog, watch: &Watch) -> Failure {
+    loop {
+        alarm.wait();
+        let play = watch.play_in_progress();
+        loop {
+            if let Some(failure) = watchdog.poll(&name_of) {
+                return failure;
+            }
+            thread::sleep(Watchdog::POLL_INTERVAL);
+            if play.is_none() || watch.play_in_progress() != play {
+                break;
+            }
+        }
+    }
 }
 
 fn name_of(role: Role) -> String {

@@ -14,7 +14,7 @@ macro_rules! input {
         impl<'a, G: Game> Arbitrary<'a> for $name<G> {
             /// Takes only the bytes that the case uses, so that more can follow it.
             fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-                let used = input.len().min($header + bytes::most::<G>());
+                let used = input.len().min($header + bytes::max_size::<G>());
                 Ok(Self($decode(input.bytes(used)?)))
             }
         }

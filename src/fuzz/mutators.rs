@@ -18,7 +18,22 @@ use crate::model::{Case, Game};
 pub fn mutate<G: Game>(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let current = bytes::standard::<G>(&data[..size]);
     let case = with_mutator(|mutator| mutator.standard(&mut rng_for(seed.into(), 0), current));
-    write(&case, data, max_size).max(size.min(max_size))
+    write(&bytes::encode(&case), data, max_size).max(size.min(max_size))
+}
+
+/// The same for this repository's targets, whose input has a seed after the case. That chooses the
+/// case's neighbours and its path, so a deck of the hard suite is worth giving again.
+#[doc(hidden)]
+pub fn mutate_with_seed<G: Game>(
+    data: &mut [u8],
+    size: usize,
+    max_size: usize,
+    seed: u32,
+) -> usize {
+    let rng = &mut rng_for(seed.into(), 0);
+    let current = bytes::standard::<G>(&data[..size]);
+    let case = with_mutator(|mutator| mutator.standard_or_again(rng, current));
+    write(&[bytes::encode(&case), rng.u64(..).to_le_bytes().into()].concat(), data, max_size)
 }
 
 /// The same for an [`AnyCase`](super::AnyCase) target: it also adds, drops and changes cards and
@@ -28,7 +43,7 @@ pub fn mutate_any<G: Game>(data: &mut [u8], size: usize, max_size: usize, seed: 
     install_panic_hook();
     let current = bytes::any::<G>(&data[..size]);
     let case = with_mutator(|mutator| mutator.any(&mut rng_for(seed.into(), 0), current));
-    write(&case, data, max_size)
+    write(&bytes::encode(&case), data, max_size)
 }
 
 /// The game's hard suite as inputs for a corpus, for a target that has no mutator of ours.
@@ -36,8 +51,7 @@ pub fn seeds<G: Game>() -> Vec<Vec<u8>> {
     hard_suite::<G>().iter().map(bytes::encode).collect()
 }
 
-fn write<G: Game>(case: &Case<G>, data: &mut [u8], max_size: usize) -> usize {
-    let bytes = bytes::encode(case);
+fn write(bytes: &[u8], data: &mut [u8], max_size: usize) -> usize {
     let size = bytes.len().min(max_size).min(data.len());
     data[..size].copy_from_slice(&bytes[..size]);
     size

@@ -1,41 +1,69 @@
-//! The check behind the `*_parser` targets.
+//! The check and the mutator behind the `*_parser` targets.
 
-use std::io::{self, Read};
+use std::hash::BuildHasher;
 
-use crate::judge::{self, Judged, Reader};
-use crate::model::Case;
-use crate::text::decoded;
+use fastrand::Rng;
+use rustc_hash::FxBuildHasher;
 
-/// Gives one byte at a time.
-struct Trickle<'a>(&'a [u8]);
+use super::crash::{Owner, save_artifact};
+use super::{hang, tally};
+use crate::diff::isolate::install_panic_hook;
+use crate::judge::Judged;
+use crate::judge::layouts::LaidOut;
+use crate::judge::round_trip::{Misread, check_a_layout, check_bytes};
+use crate::report::FindingReport;
+use crate::simd::Cpu;
 
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let one = buffer.len().min(1);
-        self.0.read(&mut buffer[..one])
-    }
-}
+/// A layout is read once, and a fuzzer's bytes five times and slowly, so the two then cost alike.
+const LAYOUTS_PER_INPUT: usize = 4;
 
-/// Checks that a built-in game's parser does not panic, and that what it accepts reads back the
-/// same: written out again, trickled in a byte at a time, or without `--strict`.
+/// Checks a built-in game's parser on any bytes, and on some valid inputs that follow from them.
+///
+/// # Panics
+/// If it panics, or reads either wrongly.
 #[doc(hidden)]
 pub fn check_parser<G: Judged>(bytes: &[u8]) {
-    let shown = bytes.escape_ascii();
-    let [lenient, strict] = [false, true].map(|strict| {
-        let whole = parse::<G>(bytes, strict);
-        // No whole line is ever ready, so this never takes the quick path.
-        let trickled = parse(Trickle(bytes), strict);
-        assert_eq!(whole, trickled, "the quick and general paths differ on \"{shown}\"");
-        whole
+    install_panic_hook();
+    hang::watch::<G>(Owner::Twindeck);
+    tally::open::<G>(|| {
+        "the parser's quick path against its general one, and on valid layouts".to_owned()
     });
-    assert!(strict.is_none() || strict == lenient, "--strict reads \"{shown}\" differently");
-    if let Some(cases) = lenient {
-        let again = parse(&judge::input(&cases)[..], cases.iter().all(Case::is_standard));
-        assert_eq!(again, Some(cases), "\"{shown}\" does not survive a round trip");
+    let rng = &mut rng_of(bytes);
+    let levels = Vec::from_iter(Cpu::all());
+    let cpu = levels[rng.usize(..levels.len())];
+    match check::<G>(bytes, cpu) {
+        Ok(cases) => tally::add(|tally| tally.cases_parsed += cases),
+        Err(misread) => {
+            let mut report = FindingReport::of_misread(&misread);
+            save_artifact::<G>(&misread.bytes, "parser", &mut report);
+            tally::close();
+            panic!("{report}");
+        }
     }
 }
 
-fn parse<G: Judged>(bytes: impl Read, strict: bool) -> Option<Vec<Case<G>>> {
-    let reader = if strict { Reader::new(bytes, true) } else { Reader::new(decoded(bytes), false) };
-    reader.and_then(Iterator::collect).ok()
+/// The same at every level, for `replay`.
+#[cfg(feature = "cli")]
+pub(crate) fn replay_parser<G: Judged>(bytes: &[u8]) -> Option<FindingReport> {
+    let misread = Cpu::all().find_map(|cpu| check::<G>(bytes, cpu).err())?;
+    Some(FindingReport::of_misread(&misread))
+}
+
+/// Gives the number of valid cases that were read back.
+fn check<G: Judged>(bytes: &[u8], cpu: Cpu) -> Result<u64, Misread> {
+    check_bytes::<G>(bytes, cpu)?;
+    let rng = &mut rng_of(bytes);
+    (0..LAYOUTS_PER_INPUT).map(|_| check_a_layout::<G>(rng, cpu)).sum()
+}
+
+fn rng_of(bytes: &[u8]) -> Rng {
+    Rng::with_seed(FxBuildHasher.hash_one(bytes))
+}
+
+/// A valid input of one or two cases in some layout, for a mutator to start from.
+#[doc(hidden)]
+pub fn valid_input<G: Judged>(seed: u32) -> Vec<u8> {
+    let rng = &mut Rng::with_seed(seed.into());
+    let count = rng.usize(1..=2);
+    LaidOut::<G>::new(rng, count).bytes
 }

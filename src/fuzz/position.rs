@@ -1,13 +1,12 @@
 //! The check behind the `*_position` targets, which start in the middle of a game.
 
-use super::crash::{Owner, artifact_folder};
-use super::hang;
+use super::crash::{Owner, save_artifact};
+use super::{hang, tally};
 use crate::diff::isolate::install_panic_hook;
 use crate::diff::{self, Detail, Failure, Label, Tries, delta_debug};
 use crate::judge::Judged;
 use crate::model::Position;
 use crate::report::FindingReport;
-use crate::store::FindingFiles;
 use crate::text::shell_path;
 
 /// Enough to try every lower value of every byte several times.
@@ -21,19 +20,19 @@ const SHRINKING_TRIES: u64 = 20_000;
 pub fn check_position<G: Judged>(bytes: &[u8]) {
     install_panic_hook();
     hang::watch::<G>(Owner::Twindeck);
-    let Err(failure) = diff::check_position(&G::Position::decode(bytes)) else { return };
+    tally::open::<G>(|| {
+        "each fast path at each level against naive, from the middle of a game".to_owned()
+    });
+    let failure = match diff::check_position(&G::Position::decode(bytes)) {
+        Ok(count) => return tally::add(|tally| tally.count_in_lockstep(count.is_some().into())),
+        Err(failure) => failure,
+    };
     let (failure, bytes) = shrink::<G>(*failure, bytes);
     let mut report = position_finding::<G>(&failure, &bytes);
-    if let Some(folder) = artifact_folder() {
-        let path = folder.join(format!("crash-{}", sha1_smol::Sha1::from(&bytes).digest()));
-        if std::fs::write(&path, &bytes).is_ok() {
-            report.set_files(&FindingFiles::at(&path));
-            let path = shell_path(&path);
-            report.trace = Some(format!("twindeck trace {} {path}", G::NAME));
-            report.replay = Some(format!("twindeck replay {path}"));
-            report.keep = Some(format!("cp {path} tests/corpus/{}_position/", G::FUZZ_PREFIX));
-        }
-    }
+    save_artifact::<G>(&bytes, "position", &mut report);
+    let path = report.file.as_ref().map(|path| shell_path(path.as_ref()));
+    report.trace = path.map(|path| format!("twindeck trace {} {path}", G::NAME));
+    tally::close();
     panic!("{report}");
 }
 

@@ -10,7 +10,7 @@ use crate::model::{Case, Game, Setting};
 pub(crate) const BATCH_HEADER: usize = 2;
 
 /// The most bytes that one case uses.
-pub(crate) fn most<G: Game>() -> usize {
+pub(crate) fn max_size<G: Game>() -> usize {
     G::SETTINGS.len() + G::STANDARD_DECK.len()
 }
 
@@ -34,6 +34,13 @@ pub(crate) fn standard<G: Game>(bytes: &[u8]) -> Case<G> {
     }
     cards.append(&mut left);
     Case::trusted(&settings, &cards)
+}
+
+/// The number after a standard case, which chooses its neighbours and its path. Missing bytes are 0.
+pub(crate) fn seed<G: Game>(bytes: &[u8]) -> u64 {
+    let mut seed = [0; size_of::<u64>()];
+    seed.iter_mut().zip(bytes.iter().skip(max_size::<G>())).for_each(|(own, &byte)| *own = byte);
+    u64::from_le_bytes(seed)
 }
 
 /// Any legal case.

@@ -146,11 +146,11 @@ pub(crate) fn fresh_start<G: Game>(rng: &mut Rng) -> Case<G> {
 }
 
 /// Whether the scout shows more states than this. It is stopped as soon as it has.
-pub(super) fn is_longer_than<G: Game>(most_states: usize, case: &Case<G>) -> bool {
+pub(super) fn is_longer_than<G: Game>(max_states: usize, case: &Case<G>) -> bool {
     let mut states = 0;
     let mut count = |_: &G::State| {
         states += 1;
-        if states > most_states {
+        if states > max_states {
             cut_short();
         }
     };

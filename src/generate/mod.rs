@@ -3,10 +3,10 @@
 pub(crate) mod archive;
 pub(crate) mod bytes;
 pub(crate) mod climb;
-pub(crate) mod company;
 #[cfg(feature = "cli")]
 pub(crate) mod enumerate;
 pub(crate) mod mutate;
+pub(crate) mod neighbours;
 pub(crate) mod rare;
 pub(crate) mod select;
 pub(crate) mod stream;

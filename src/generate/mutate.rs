@@ -11,6 +11,8 @@ use crate::model::{Case, Game};
 /// More than any standard game needs, even to confirm a cycle. A few odd decks go on for a hundred
 /// times as long, and would take nearly all of a fuzzer's time.
 const MAX_STATES: usize = 12_000;
+/// The suite's games are several times as long as the others, and so take about a third of the time.
+const AGAIN_ONE_IN: u8 = 8;
 
 pub(crate) struct Mutator<G> {
     suite: Vec<Entry<G>>,
@@ -59,6 +61,15 @@ impl<G: Game> Mutator<G> {
             Origin::Twin => self.next_twin().unwrap_or_else(|| nearby(rng, &self.suite, 1)[0]),
             Origin::Nearby => nearby(rng, &self.suite, 1)[0],
             Origin::Built => fresh_start(rng),
+        }
+    }
+
+    /// The same, but once the suite has been given, some cases are its decks again.
+    pub fn standard_or_again(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+        let is_due = self.given == self.suite.len() && rng.u8(..AGAIN_ONE_IN) == 0;
+        match rng.choice(&self.suite) {
+            Some(entry) if is_due => entry.case,
+            _ => self.standard(rng, current),
         }
     }
 

@@ -45,9 +45,9 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: impl Read + 'a, strict: bool) -> Self {
+    pub fn new(text: impl Read + 'a, strict: bool, cpu: Cpu) -> Self {
         let source = Source::new(text);
-        let numbers = Numbers::new(Cpu::default(), !strict);
+        let numbers = Numbers::new(cpu, !strict);
         Self { source, strict, line: 1, previous: '\n', token_line: 0, numbers }
     }
 
@@ -250,14 +250,14 @@ fn is_title(line: &str, bytes: &[u8]) -> bool {
 pub(crate) fn starts_with_numbers(text: impl Read) -> bool {
     /// Well short of a deck, and far more than a fuzzer's bytes spell by chance.
     const TELLING_TOKENS: usize = 20;
-    let mut lexer = Lexer::new(text, false);
+    let mut lexer = Lexer::new(text, false, Cpu::default());
     lexer.skip_titles().is_ok() && (0..TELLING_TOKENS).all(|_| matches!(lexer.token(), Ok(Some(_))))
 }
 
 /// The line that each token of a valid input is on.
 #[cfg(all(feature = "cli", unix))]
 pub(crate) fn lines_of_tokens(file: &[u8]) -> Vec<u64> {
-    let mut lexer = Lexer::new(crate::text::decoded(file), false);
+    let mut lexer = Lexer::new(crate::text::decoded(file), false, Cpu::default());
     let mut lines = Vec::new();
     if lexer.skip_titles().is_ok() {
         while let Ok(Some(_)) = lexer.token() {

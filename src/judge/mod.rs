@@ -13,9 +13,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub(crate) mod layouts;
 mod lexer;
 mod plain;
 mod reader;
+pub(crate) mod round_trip;
 mod source;
 mod writer;
 

@@ -7,6 +7,7 @@ use super::format;
 use super::lexer::{Cause, Lexer, Token};
 use crate::model::standard_settings;
 use crate::model::{Case, Game};
+use crate::simd::Cpu;
 use crate::text::counted;
 
 /// Why a judge input cannot be read: the line, the case and the cause, then the line itself and
@@ -37,8 +38,12 @@ pub(crate) struct Reader<'a, G> {
 impl<'a, G: Game> Reader<'a, G> {
     /// With `strict`, only standard decks in the judge's own layout are taken.
     pub fn new(text: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
+        Self::on(Cpu::default(), text, strict)
+    }
+
+    pub fn on(cpu: Cpu, text: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
         let mut reader = Self {
-            lexer: Lexer::new(text, strict),
+            lexer: Lexer::new(text, strict, cpu),
             strict,
             notes: Vec::new(),
             announced: None,
@@ -73,7 +78,6 @@ impl<'a, G: Game> Reader<'a, G> {
 
     /// Appends the plain cases that need no waiting, until there are `most`. The iterator would give
     /// the same, but copying each through its results takes as long as parsing it.
-    #[cfg(feature = "cli")]
     pub fn read_plain_cases(&mut self, cases: &mut Vec<Case<G>>, most: usize) {
         if self.strict || self.finished {
             return;

@@ -59,8 +59,8 @@ pub(crate) struct Block<G> {
     pub cases: Vec<Case<G>>,
     /// The file that saved cases were read from.
     pub file: Option<PathBuf>,
-    /// Whether each case is a fuzzer's, and is also played among the games that it stands for.
-    pub needs_company: bool,
+    /// For a fuzzer's case, the seeds of the batches in which a target may have played it.
+    pub neighbour_seeds: Vec<u64>,
 }
 
 impl<G> Block<G> {
@@ -68,6 +68,6 @@ impl<G> Block<G> {
     pub const SIZE: usize = 256;
 
     pub fn new(source: Source, cases: Vec<Case<G>>) -> Self {
-        Self { source, cases, file: None, needs_company: false }
+        Self { source, cases, file: None, neighbour_seeds: Vec::new() }
     }
 }

@@ -161,6 +161,13 @@ pub trait State: Clone + Eq + Send + 'static {
     }
 }
 
+/// The index of a game in a batch, and where its states go.
+#[doc(hidden)]
+pub struct WatchedLane<'a, S> {
+    pub(crate) at: usize,
+    pub(crate) show: &'a mut dyn FnMut(&S),
+}
+
 /// Plays a game. Any `Fn(&Case<G>) -> G::Outcome` is an engine that gives only outcomes.
 pub trait Engine<G: Game>: Send + Sync + 'static {
     /// Plays one case to its end.
@@ -188,10 +195,18 @@ pub trait Engine<G: Game>: Send + Sync + 'static {
         self.play_batch(cases)
     }
 
-    /// A batch as the lanes alone play it: `None` for each game that they hand to [`Engine::play`].
+    /// A batch as the lanes alone play it: `None` for each game that falls back to [`Engine::play`].
     #[doc(hidden)]
-    fn play_in_lanes(&self, cases: &[Case<G>]) -> Vec<Option<G::Outcome>> {
-        vec![None; cases.len()]
+    fn play_in_lanes(
+        &self,
+        cases: &[Case<G>],
+        watched: Option<WatchedLane<G::State>>,
+    ) -> Vec<Option<G::Outcome>> {
+        let outcomes = match watched {
+            Some(WatchedLane { at, show }) => self.play_batch_showing(cases, at, show),
+            None => self.play_batch(cases),
+        };
+        outcomes.into_iter().map(Some).collect()
     }
 
     /// Whether the engine is meant to handle this case. Cases it declines are never given to it,

@@ -18,7 +18,7 @@ pub(crate) use block::{Block, Source};
 pub use case::{Case, IllegalCase};
 pub(crate) use finding::Finding;
 pub(crate) use game::take_measures;
-pub use game::{Engine, Game, JudgeFormat, State};
+pub use game::{Engine, Game, JudgeFormat, State, WatchedLane};
 pub(crate) use legal::standard_settings;
 pub use measure::Measures;
 pub use position::{FastPath, Position};

@@ -20,6 +20,8 @@ pub(crate) struct Counts {
     pub skipped: u64,
     /// Cases besides `cases`, compared by outcome alone with a fast engine.
     pub screened: u64,
+    /// Cases that the parser read back from text in varied layouts.
+    pub parsed: u64,
     /// The longest game, and the unit of length.
     pub longest: Option<(u64, String)>,
 }
@@ -30,6 +32,7 @@ impl Counts {
         self.cases = self.cases.saturating_add(other.cases);
         self.replayed = self.replayed.saturating_add(other.replayed);
         self.skipped = self.skipped.saturating_add(other.skipped);
+        self.parsed = self.parsed.saturating_add(other.parsed);
         self.screened = self.screened.saturating_add(other.screened);
         if let Some(more) = other.suite {
             let suite = self.suite.get_or_insert(SuiteCount { played: 0, size: more.size });

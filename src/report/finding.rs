@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::diff::{Detail, Failure, Label, Stepper};
+use crate::judge::round_trip::Misread;
 use crate::model::{Case, Finding, Game, Verdict};
 use crate::store::FindingFiles;
-use crate::text::{grouped, printable_lines};
+use crate::text::{grouped, printable, printable_lines};
 
 /// A finding on more cases than this shows only the first of them, if it has a file.
 const CASES_SHOWN: usize = 6;
+const LINES_SHOWN: usize = 12;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,6 +54,16 @@ impl FindingReport {
         report.wrong_case =
             failure.place.lane().filter(|_| finding.cases.len() > 1).map(|at| at + 1);
         report
+    }
+
+    /// The input is shown with its spaces and line ends, since they are most often the cause.
+    pub fn of_misread(Misread { summary, bytes }: &Misread) -> Self {
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n').map(printable);
+        let mut detail = Detail::default();
+        detail.field(Label::Input, Vec::from_iter(lines.take(LINES_SHOWN)).join("\n"));
+        let (summary, quotation) = summary.split_once('\n').unwrap_or((summary, ""));
+        detail.text(quotation);
+        Self::new(Verdict::WA, summary.to_owned(), detail)
     }
 
     pub fn set_cases<G: Game>(&mut self, finding: &Finding<G>) {

@@ -80,6 +80,7 @@ impl Report {
             ("longest", longest.unwrap_or_default()),
             ("reached", self.other_records()),
             ("screened", unless_zero(self.counts.screened, "more outcome")),
+            ("parsed", unless_zero(self.counts.parsed, "laid-out case")),
             ("long run", unless_zero(self.program.long_run, "more shuffle")),
             ("sanitized", unless_zero(self.program.sanitized, "case")),
             ("took", cost.map(|cost| describe_cost(cost, each)).unwrap_or_default()),

@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::{Campaign, Screen, screen_by_scout};
 use crate::diff::isolate::lock;
 use crate::diff::{Failure, StateCount, batch, one_game};
-use crate::generate::company::Company;
+use crate::generate::neighbours::Neighbourhood;
 use crate::model::{Block, Case, Game, Rules, Source};
 
 /// Block `n` is played as two batches, cut at `n` times this. It shares no factor with the usual
@@ -82,17 +82,23 @@ impl<'a, G: Game> BlockCheck<'a, G> {
     fn passes_in_each_lane(&self) -> bool {
         let engines = &self.campaign.engines;
         for (at, case) in self.passed.iter().enumerate() {
-            let (cases, at) = if self.block.needs_company {
-                let company = Company::of(case, |other| engines.all_play(other));
-                (company.cases, company.at)
-            } else if (2..=MAX_LANES_WATCHED).contains(&self.passed.len()) {
-                (self.passed.clone(), at)
-            } else {
-                break;
-            };
-            if let Err(failure) = batch::check_lane(engines, &cases, at) {
-                self.ledger.record(*failure, &cases);
-                return false;
+            let mut batches = Vec::new();
+            for &seed in &self.block.neighbour_seeds {
+                batches.push(Neighbourhood::of(case, seed, |other| engines.all_play(other)));
+            }
+            let is_a_fuzzers = !batches.is_empty();
+            if !is_a_fuzzers && (2..=MAX_LANES_WATCHED).contains(&self.passed.len()) {
+                batches.push(Neighbourhood { cases: self.passed.clone(), at });
+            }
+            for Neighbourhood { cases, at } in batches {
+                let mut checked = batch::check_lane(engines, &cases, at);
+                if is_a_fuzzers {
+                    checked = checked.and_then(|()| batch::check_all(engines, &cases).map(drop));
+                }
+                if let Err(failure) = checked {
+                    self.ledger.record(*failure, &cases);
+                    return false;
+                }
             }
         }
         true

@@ -8,6 +8,8 @@ mod exit_handler;
 mod hunt;
 mod ledger;
 mod log;
+#[cfg(feature = "cli")]
+mod parser;
 mod plan;
 mod screen_by_scout;
 mod screen_lanes;
@@ -23,5 +25,7 @@ pub use check::{Check, CheckError, check};
 #[cfg(feature = "cli")]
 pub(crate) use hunt::Hunt;
 pub use hunt::hunt;
+#[cfg(feature = "cli")]
+pub(crate) use parser::check_parser;
 pub(crate) use plan::{Plan, Progress, Screen, Screening};
 pub(crate) use threads::play;

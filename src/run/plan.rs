@@ -3,7 +3,8 @@
 use super::Budget;
 use crate::diff::isolate::interrupted;
 use crate::generate::stream::{Mix, Stream};
-use crate::model::{Block, Game, Shard};
+use crate::generate::suite::hard_suite;
+use crate::model::{Block, Case, Game, Shard};
 use crate::report::{Header, Report, SuiteCount};
 use crate::text::counted;
 
@@ -28,6 +29,8 @@ pub(crate) struct Screening<G> {
     /// The fraction of each thread's time that it gets.
     pub share: f64,
     pub screen: Screen,
+    /// The rare games that lanes are given among neighbours of every shape.
+    pub suite: Vec<Case<G>>,
 }
 
 /// What outcomes are compared with.
@@ -111,6 +114,7 @@ impl<G: Game> Screening<G> {
     pub fn drawing(seed: u64, mix: Mix, shard: Shard, share: f64, screen: Screen) -> Self {
         let stream = Stream::new(!seed, mix, None, shard);
         let blocks = Box::new(move |nth| stream.block(nth + stream.suite_blocks()));
-        Self { blocks, share, screen }
+        let suite = if screen == Screen::AgainstScout { Vec::new() } else { hard_suite() };
+        Self { blocks, share, screen, suite }
     }
 }

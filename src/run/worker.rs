@@ -46,7 +46,9 @@ fn screen_one_round<G: Game>(ledger: &Ledger<G>, screening: &Screening<G>) -> bo
     let cases: Vec<_> = blocks.flat_map(|block| block.cases).collect();
     match screening.screen {
         Screen::AgainstScout => screen_by_scout::screen(ledger, &cases, Source::Uniform),
-        Screen::LanesAgainstOneGame => screen_lanes::screen(ledger, &cases, round),
+        Screen::LanesAgainstOneGame => {
+            screen_lanes::screen(ledger, &cases, &screening.suite, round)
+        }
     }
     !cases.is_empty()
 }

@@ -49,6 +49,12 @@ impl FindingFiles {
         Self { error: write_test(&path, test).err(), is_new, ..Self::at(&path) }
     }
 
+    /// Bytes for a fuzz target, under the name that libFuzzer would give them.
+    pub fn save_artifact(folder: &Path, bytes: &[u8]) -> Self {
+        let path = folder.join(format!("crash-{}", sha1_smol::Sha1::from(bytes).digest()));
+        Self { error: write_new(&path, bytes).err(), ..Self::at(&path) }
+    }
+
     /// Removes what was saved `before` shrinking, now that these files are safe.
     pub fn in_place_of(self, before: Self) -> Self {
         let is_same = self.finding == before.finding && self.input == before.input;

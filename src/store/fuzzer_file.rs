@@ -96,9 +96,14 @@ impl FuzzerFile {
 
     /// The cases that the file's target plays together; if that is not known, those of each.
     pub fn blocks<G: Game>(&self) -> Vec<Block<G>> {
-        let alone = |cases| Block { needs_company: true, ..Block::new(Source::Saved, cases) };
-        let standard = alone(Rules::All.apply(bytes::standard(&self.bytes)));
-        let any = alone(vec![bytes::any(&self.bytes)]);
+        // A user's target takes no seed from the bytes.
+        let mut neighbour_seeds = vec![0, bytes::seed::<G>(&self.bytes)];
+        neighbour_seeds.dedup();
+        let under_each_rule = |case| Block::new(Source::Saved, Rules::All.apply(case));
+        let standard = Block { neighbour_seeds, ..under_each_rule(bytes::standard(&self.bytes)) };
+        let any = bytes::any(&self.bytes);
+        let any = if any.is_standard() { Rules::All.apply(any) } else { vec![any] };
+        let any = Block { neighbour_seeds: vec![0], ..Block::new(Source::Saved, any) };
         let batch = Block::new(Source::Saved, bytes::batch(&self.bytes));
         match self.target() {
             Some(Target::Standard) => vec![standard],

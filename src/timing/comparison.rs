@@ -218,10 +218,6 @@ impl<G: Game> Engine<G> for SharedEngine<G> {
         self.0.play_batch_showing(cases, watched, show)
     }
 
-    fn play_in_lanes(&self, cases: &[Case<G>]) -> Vec<Option<G::Outcome>> {
-        self.0.play_in_lanes(cases)
-    }
-
     fn plays(&self, case: &Case<G>) -> bool {
         self.0.plays(case)
     }

@@ -29,7 +29,7 @@ fn dependence(sources: &Sources, game: &str) -> Vec<String> {
         assert!(!imports.is_empty(), "{user} was not read");
         for Import { file, item } in imports {
             let is_allowed = match file.as_str() {
-                "model/game.rs" => item == "Engine",
+                "model/game.rs" => item == "Engine" || item == "WatchedLane",
                 "model/case.rs" => plain.contains(user),
                 "simd.rs" | "games/watcher.rs" => *user == fast,
                 _ => plain.contains(&file),

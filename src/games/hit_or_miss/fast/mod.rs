@@ -18,7 +18,7 @@ mod tape;
 use super::position::Position;
 use super::{Case, HitOrMiss, Outcome, State};
 use crate::games::watcher::{Nobody, OneGame};
-use crate::model::Engine;
+use crate::model::{Engine, WatchedLane};
 use crate::simd::{Cpu, Simd, dispatch};
 
 /// The optimized engine. The default runs at the best level of this CPU.
@@ -52,20 +52,29 @@ impl Engine<HitOrMiss> for Fast {
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-        self.finish(cases, self.play_in_lanes(cases))
+        self.finish(cases, self.play_in_lanes(cases, None))
     }
 
     fn play_batch_showing(
         &self,
         cases: &[Case],
-        watched: usize,
+        at: usize,
         show: &mut dyn FnMut(&State),
     ) -> Vec<Outcome> {
-        self.finish(cases, batch::play(self.0, cases, &mut OneGame { case: &cases[watched], show }))
+        self.finish(cases, self.play_in_lanes(cases, Some(WatchedLane { at, show })))
     }
 
-    fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
-        batch::play(self.0, cases, &mut Nobody)
+    fn play_in_lanes(
+        &self,
+        cases: &[Case],
+        watched: Option<WatchedLane<State>>,
+    ) -> Vec<Option<Outcome>> {
+        match watched {
+            Some(WatchedLane { at, show }) => {
+                batch::play(self.0, cases, &mut OneGame { case: &cases[at], show })
+            }
+            None => batch::play(self.0, cases, &mut Nobody),
+        }
     }
 
     fn name(&self) -> String {

@@ -11,7 +11,7 @@ mod table;
 use super::position::Position;
 use super::{Case, Outcome, State, TenTwentyThirty};
 use crate::games::watcher::{Nobody, OneGame};
-use crate::model::Engine;
+use crate::model::{Engine, WatchedLane};
 use crate::simd::{Cpu, Simd, dispatch};
 
 /// The optimized engine. The default runs at the best level of this CPU.
@@ -58,21 +58,30 @@ impl Engine<TenTwentyThirty> for Fast {
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-        self.finish(cases, self.play_in_lanes(cases))
+        self.finish(cases, self.play_in_lanes(cases, None))
     }
 
     fn play_batch_showing(
         &self,
         cases: &[Case],
-        watched: usize,
+        at: usize,
         show: &mut dyn FnMut(&State),
     ) -> Vec<Outcome> {
-        let watcher = OneGame { case: &cases[watched], show };
-        self.finish(cases, dispatch!(self.0, simd => batch::play(simd, cases, watcher)))
+        self.finish(cases, self.play_in_lanes(cases, Some(WatchedLane { at, show })))
     }
 
-    fn play_in_lanes(&self, cases: &[Case]) -> Vec<Option<Outcome>> {
-        dispatch!(self.0, simd => batch::play(simd, cases, Nobody))
+    fn play_in_lanes(
+        &self,
+        cases: &[Case],
+        watched: Option<WatchedLane<State>>,
+    ) -> Vec<Option<Outcome>> {
+        match watched {
+            Some(WatchedLane { at, show }) => {
+                let watcher = OneGame { case: &cases[at], show };
+                dispatch!(self.0, simd => batch::play(simd, cases, watcher))
+            }
+            None => dispatch!(self.0, simd => batch::play(simd, cases, Nobody)),
+        }
     }
 
     fn name(&self) -> String {

@@ -1,0 +1,145 @@
+//! The other games of the batch in which one game is played. A fault in the lanes often needs a
+//! certain kind of neighbour, or the lack of one, so batches come in several shapes.
+
+use std::hash::BuildHasher;
+
+use fastrand::Rng;
+use rustc_hash::FxBuildHasher;
+
+use crate::model::random::{mutated, rng_for, shuffle, shuffled};
+use crate::model::{Case, Game, standard_settings};
+
+/// The games that a built-in engine plays at once.
+const LANES: usize = 32;
+/// Most of a batch waits for a lane, so a copy of the game starts at any phase of the kernels'
+/// periodic events. This many copies try several phases at little cost.
+const COPIES_AMONG_OTHERS: usize = 6;
+/// A case that is not standard is joined by this many shorter ones too.
+const SHORTER_GAMES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// Other decks, with copies of the game among them.
+    Unrelated,
+    /// Other decks at the lowest settings, all before the game, so no long neighbour keeps a loop going.
+    Quiet,
+    /// Every lane does the same in every step.
+    Copies,
+    /// The lanes do the same for a while, and then part.
+    NearCopies,
+}
+
+/// Copies are few games for their time, so they come seldom.
+const SHAPES: [Shape; 8] = {
+    use Shape::*;
+    [Unrelated, Unrelated, Unrelated, Unrelated, Quiet, Quiet, Copies, NearCopies]
+};
+
+pub(crate) struct Neighbourhood<G> {
+    pub cases: Vec<Case<G>>,
+    /// The index of the game itself, or of one of its copies.
+    pub at: usize,
+}
+
+impl<G: Game> Neighbourhood<G> {
+    /// The same case and seed give the same batch. A standard case has standard neighbours.
+    pub fn of(case: &Case<G>, seed: u64, can_play: impl Fn(&Case<G>) -> bool) -> Self {
+        let rng = &mut rng_for(seed, FxBuildHasher.hash_one(case));
+        let shape = SHAPES[rng.usize(..SHAPES.len())];
+        let is_standard = case.is_standard();
+        let size = match shape {
+            Shape::Unrelated | Shape::Quiet => rng.usize(LANES..3 * LANES),
+            Shape::Copies | Shape::NearCopies => rng.usize(LANES - 1..LANES + LANES / 4),
+        };
+        // A batch all under one rule may take a path of its own.
+        let mixes_rules = shape != Shape::Copies && rng.bool();
+        let mut cases = Vec::new();
+        for _ in 0..size {
+            let other = match shape {
+                Shape::Copies => *case,
+                Shape::NearCopies if is_standard => mutated(rng, *case),
+                Shape::NearCopies => with_its_bottom_shuffled(rng, *case),
+                Shape::Unrelated | Shape::Quiet if is_standard => shuffled(rng),
+                Shape::Unrelated | Shape::Quiet => of_the_same_size(rng, case),
+            };
+            let other = if shape == Shape::Quiet { at_lowest_sizes(other) } else { other };
+            let is_under_its_rule = !mixes_rules || rng.bool();
+            cases.push(under_rule_of(other, is_under_its_rule.then_some(case)));
+        }
+        if shape == Shape::Unrelated {
+            for _ in 0..COPIES_AMONG_OTHERS {
+                cases.insert(rng.usize(..cases.len()), *case);
+            }
+            for _ in (0..SHORTER_GAMES).filter(|_| !is_standard) {
+                let cards = &case.cards()[rng.usize(..case.cards().len())..];
+                cases.insert(rng.usize(..cases.len()), Case::trusted(case.settings(), cards));
+            }
+        }
+        cases.retain(can_play);
+        let at = if shape == Shape::Quiet { cases.len() } else { rng.usize(..=cases.len()) };
+        cases.insert(at, *case);
+        Self { cases, at }
+    }
+}
+
+fn with_its_bottom_shuffled<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
+    let kept = rng.usize(..case.cards().len());
+    shuffle(rng, &mut case.cards_mut()[kept..]);
+    case
+}
+
+/// Any cards that the case could hold, under any settings that allow just those.
+fn of_the_same_size<G: Game>(rng: &mut Rng, case: &Case<G>) -> Case<G> {
+    let mut other = *case;
+    let highest = G::highest_card(case.settings());
+    other.cards_mut().fill_with(|| rng.u8(1..=highest));
+    for (index, setting) in G::SETTINGS.iter().enumerate() {
+        other = other.with_setting_if_same_cards(index, rng.u8(setting.legal.clone()));
+    }
+    other
+}
+
+fn at_lowest_sizes<G: Game>(mut case: Case<G>) -> Case<G> {
+    for (index, lowest) in standard_settings::<G>().into_iter().enumerate() {
+        case = case.with_setting_if_same_cards(index, lowest);
+    }
+    case
+}
+
+/// With no `model`, the rule is the standard one.
+fn under_rule_of<G: Game>(mut case: Case<G>, model: Option<&Case<G>>) -> Case<G> {
+    for (index, _) in G::SETTINGS.iter().enumerate().filter(|(_, setting)| setting.is_rule()) {
+        case = case.with_setting(index, model.map_or(0, |model| model.settings()[index]));
+    }
+    case
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+    use crate::games::HitOrMiss;
+    use crate::generate::bytes;
+
+    #[test]
+    fn neighbours_are_legal_and_come_in_every_shape() {
+        let data = [9, 5, 1, 3, 3, 9, 2, 7];
+        for case in [bytes::standard::<HitOrMiss>(&data), bytes::any(&data)] {
+            let (mut has_copies, mut has_quiet, mut has_all_lanes_apart) = (false, false, false);
+            for seed in 0..100 {
+                let Neighbourhood { cases, at } = Neighbourhood::of(&case, seed, |_| true);
+                assert!(cases[at] == case && cases.len() >= LANES);
+                for other in &cases {
+                    assert_eq!(Case::new(other.settings(), other.cards()), Ok(*other));
+                    assert_eq!(other.is_standard(), case.is_standard());
+                }
+                let different = FxHashSet::from_iter(&cases).len();
+                has_copies |= different == 1;
+                has_all_lanes_apart |= different > LANES;
+                has_quiet |= cases.iter().filter(|other| other.players() > 1).count() == 1;
+            }
+            assert!(has_copies && has_quiet && has_all_lanes_apart);
+        }
+    }
+}
