@@ -20,14 +20,14 @@ jobs:
     env:
       TARGET: ${{ matrix.game }}_${{ matrix.input }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: Swatinem/rust-cache@v2
         with:
           workspaces: |
             .
             fuzz
       - name: Carry the corpus over from the last run
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: fuzz/corpus/${{ env.TARGET }}
           key: corpus-${{ env.TARGET }}-${{ github.run_id }}
@@ -39,7 +39,7 @@ jobs:
           cargo fuzz cmin --sanitizer none "$TARGET"
       - name: Upload findings
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: findings-${{ env.TARGET }}
           path: fuzz/artifacts

@@ -25,6 +25,7 @@ mod output;
 #[cfg(unix)]
 mod problem;
 mod replay;
+mod snapshots;
 mod solve;
 mod status;
 #[cfg(unix)]
@@ -61,6 +62,7 @@ enum Command {
     Stress(stress::Stress),
     #[cfg(unix)]
     Compare(compare::Compare),
+    Snapshots(snapshots::Snapshots),
     Solve(solve::Solve),
     Gen(generate::Generate),
     Trace(trace::Trace),
@@ -86,6 +88,7 @@ pub fn main() -> ExitCode {
         Command::Stress(command) => command.run(),
         #[cfg(unix)]
         Command::Compare(command) => command.run(),
+        Command::Snapshots(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Gen(command) => command.run(),
         Command::Trace(command) => command.run(),

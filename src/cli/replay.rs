@@ -21,6 +21,7 @@ use crate::run::{Campaign, Plan, all_cores, play};
 use crate::store::{
     CaseFile, FileError, FindingFiles, FindingStore, FuzzerFile, Target, is_finding, replay,
 };
+use crate::text::shell_path;
 
 /// Check the engines again on saved findings, libFuzzer artifacts or judge inputs
 #[derive(Args)]
@@ -139,15 +140,15 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
     // Of the files that hold no case.
     let mut others = Report::new::<G>(Header::new(Command::Replay));
     for path in paths {
-        let finding = match FuzzerFile::read(path)? {
+        let file = FuzzerFile::read(path)?;
+        let is_position = file.as_ref().is_some_and(|file| file.target() == Some(Target::Position));
+        let finding = match file {
             Some(file) if file.target() == Some(Target::Parser) => {
                 others.header.subject = "the parser".to_owned();
                 others.counts.replayed += 1;
                 replay_parser::<G>(&file.bytes)
             }
-            Some(file) if file.target() == Some(Target::Position) => {
-                replay_position::<G>(&file.bytes, &mut others)
-            }
+            Some(file) if is_position => replay_position::<G>(&file.bytes, &mut others),
             _ => {
                 blocks.extend(replay::load_file::<G>(path)?);
                 continue;
@@ -155,6 +156,8 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
         };
         if let Some(mut finding) = finding {
             finding.set_files(&FindingFiles::at(path));
+            finding.trace =
+                is_position.then(|| format!("twindeck trace {} {}", G::NAME, shell_path(path)));
             finding.replay = Some(replay_command(path));
             others.add_finding(finding);
         }

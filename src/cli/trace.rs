@@ -9,10 +9,12 @@ use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
 use crate::diff::isolate::{Role, play_out, record_with};
-use crate::judge::Judged;
+use crate::diff::{Stepper, batch};
+use crate::judge::{self, Judged};
 use crate::model::{Case, Position, Rules, State};
+use crate::simd::Simd;
 use crate::snapshot;
-use crate::store::{FileError, FuzzerFile, Target};
+use crate::store::{CaseFile, FileError, FuzzerFile, Target};
 use crate::text::counted;
 
 /// Show one game move by move, as the naive engine plays it
@@ -20,7 +22,7 @@ use crate::text::counted;
 #[command(after_help = "\
 Examples:
   twindeck trace 10-20-30 decks.in --case 3
-  twindeck trace hit-or-miss findings/hit-or-miss/3fa9c2d41b.finding --give-up stall")]
+  twindeck trace hit-or-miss findings/hit-or-miss/3fa9c2d41b.finding --side-by-side")]
 pub(super) struct Trace {
     game: GameName,
     /// A judge input, a finding or a libFuzzer artifact; - is standard input
@@ -32,6 +34,12 @@ pub(super) struct Trace {
     /// Print the short lines that snapshots hold
     #[arg(long)]
     moves: bool,
+    /// The game itself, in place of a file, such as 'piles=1 cards=6 8 1 8 6'
+    #[arg(long, value_name = "CASE", conflicts_with_all = ["file", "case"])]
+    deck: Option<String>,
+    /// Show the fast engine's states beside the naive one's, at the first SIMD level that differs
+    #[arg(long, conflicts_with = "moves")]
+    side_by_side: bool,
     #[command(flatten)]
     rule: RuleOption,
 }
@@ -43,26 +51,57 @@ impl Trace {
 }
 
 fn trace<G: Judged>(options: &Trace) -> Result<()> {
-    let case = match FuzzerFile::read(&options.file)?.filter(FuzzerFile::is_meant_as_bytes) {
-        Some(file) if file.target() == Some(Target::Position) => {
+    // A finding of several cases fails only as a batch.
+    let mut batch = Vec::new();
+    let case = if let Some(deck) = &options.deck {
+        deck.parse().context("--deck is not a case of this game")?
+    } else if let Some(file) =
+        FuzzerFile::read(&options.file)?.filter(FuzzerFile::is_meant_as_bytes)
+    {
+        if file.target() == Some(Target::Position) {
             return trace_position::<G>(&G::Position::decode(&file.bytes));
         }
-        Some(file) => {
-            chosen(options, file.blocks::<G>().into_iter().flat_map(|b| b.cases).map(Ok))?
+        chosen(options, file.blocks::<G>().into_iter().flat_map(|block| block.cases).map(Ok))?
+    } else {
+        let file = CaseFile::<G>::open(&options.file)?;
+        if let CaseFile::Finding(finding) = &file {
+            batch.clone_from(&finding.cases);
         }
-        None => {
-            let mut input = Input::<G>::open(&options.file)?;
-            let case = chosen(options, &mut input)?;
-            input.close(&options.file);
-            case
-        }
+        let mut input = Input::new(&options.file, file)?;
+        let case = chosen(options, &mut input)?;
+        input.close(&options.file);
+        case
     };
     let case = options.rule.or(Rules::AsGiven).first(case);
     let (outcome, states) = play_out(&G::oracle(), &case).map_err(Error::msg)?;
-    if options.moves {
-        return output::print(snapshot::moves(&G::oracle(), &case).as_bytes());
-    }
-    output::print(format!("{case:?}\n{}", G::trace(&case, &outcome, &states)).as_bytes())
+    let text = if options.moves {
+        snapshot::moves(&G::oracle(), &case)
+    } else if options.side_by_side {
+        let at = options.case as usize - 1;
+        let lane = (batch.len() > 1 && batch.get(at) == Some(&case)).then_some((&batch[..], at));
+        format!("{case:?}\n{}", side_by_side(&case, &outcome, lane))
+    } else {
+        format!("{case:?}\n{}", G::trace(&case, &outcome, &states))
+    };
+    output::print(text.as_bytes())
+}
+
+/// The fast engine at the first level that goes wrong, or else at the last, beside the naive one.
+fn side_by_side<G: Judged>(
+    case: &Case<G>,
+    outcome: &G::Outcome,
+    lane: Option<(&[Case<G>], usize)>,
+) -> String {
+    let engines = judge::engines::<G>(&Simd::available());
+    let failure = match lane {
+        Some((cases, at)) => batch::check_lane(&engines, cases, at).err(),
+        None => batch::check_all(&engines, &[*case]).err(),
+    };
+    let (role, verdict) = match failure {
+        Some(failure) => (failure.engine, failure.summary),
+        None => (Role::Checked(engines.checked.len() - 1), format!("both end with \"{outcome}\"")),
+    };
+    format!("{}{verdict}\n", Stepper::beside(&engines, role, case, lane).to_detail())
 }
 
 /// Reading to the end shows a missing card further up, which would make this the wrong deck.

@@ -14,7 +14,7 @@ use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
 use crate::judge::{self, Judged};
 use crate::model::Rules;
-use crate::report::{Command, Header, Report};
+use crate::report::{Command, Header, Owner, Report};
 use crate::run::{Budget, Campaign, Plan, Screen, Screening, check_parser, play};
 use crate::store::FindingStore;
 use crate::text::shell_path;
@@ -72,7 +72,10 @@ impl EngineRun {
 }
 
 pub(super) fn engine_campaign<G: Judged>(simd: &SimdOption) -> Campaign<G> {
-    Campaign::new(judge::engines(&simd.levels()), replay_command)
+    Campaign {
+        owner: Owner::Twindeck,
+        ..Campaign::new(judge::engines(&simd.levels()), replay_command)
+    }
 }
 
 pub(super) fn replay_command(path: &Path) -> String {
@@ -164,7 +167,11 @@ mod tests {
         );
 
         let file = report.findings()[0].file.clone().unwrap();
-        assert!(report.to_string().ends_with(&format!("twindeck replay {file}\n")));
+        assert!(
+            report
+                .to_string()
+                .ends_with(&format!("{file} --side-by-side\nreplay:   twindeck replay {file}\n"))
+        );
         assert!(std::fs::read_to_string(file).unwrap().contains("case: piles=1 cards=7 3 9 9"));
         assert_eq!(options.engines.views.show([Ok(report)]), Status::Found);
     }

@@ -55,9 +55,13 @@ impl Referee {
         if actual.as_ref().is_ok_and(|actual| actual == expected) {
             return self.misnumbered(lockstep);
         }
+        let mut detail = lockstep.last_agreed(lockstep.expected.len(), None);
+        if actual.is_ok() && !detail.is_empty() {
+            detail.text("every move that is shown agrees, and only the answer differs");
+        }
         Failure {
             moment: lockstep.expected.last().map_or(0, State::moment),
-            detail: lockstep.last_agreed(lockstep.expected.len(), None),
+            detail,
             ..self.wrong_outcome::<G>(expected, actual)
         }
     }

@@ -12,7 +12,7 @@ const MAX_STEPS: usize = 1000;
 const STEPS_PAST_THE_DIFFERENCE: usize = 10;
 
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands show it"))]
 pub(crate) struct Stepper {
     /// The names of the engines whose states are shown.
     pub columns: Vec<String>,
@@ -20,13 +20,24 @@ pub(crate) struct Stepper {
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the HTML page reads it"))]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands show it"))]
 pub(crate) struct Step {
     pub title: String,
     pub rows: Vec<Row>,
 }
 
 impl Stepper {
+    /// A table for each move, under the engines' names.
+    #[cfg(feature = "cli")]
+    pub fn to_detail(&self) -> super::Detail {
+        let names = Row { label: String::new(), cells: self.columns.clone() };
+        let mut detail = super::Detail::default();
+        for Step { title, rows } in &self.steps {
+            detail.table(format!("after {title}"), [std::slice::from_ref(&names), rows].concat());
+        }
+        detail
+    }
+
     /// The end of one engine's game.
     pub fn alone(name: String, states: &[impl State]) -> Self {
         let last = states.len().saturating_sub(MAX_STEPS)..states.len();
@@ -36,13 +47,22 @@ impl Stepper {
 
     /// The baseline's game beside that of the engine at fault, up to the failure.
     pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, cases: &[Case<G>]) -> Self {
-        let (case, lane) = match (cases, failure.place.lane()) {
-            (_, Some(at)) => (&cases[at], Some((cases, at))),
-            ([case], None) => (case, None),
-            _ => return Self::default(),
-        };
+        match (cases, failure.place.lane()) {
+            (_, Some(at)) => Self::beside(engines, failure.engine, &cases[at], Some((cases, at))),
+            ([case], None) => Self::beside(engines, failure.engine, case, None),
+            _ => Self::default(),
+        }
+    }
+
+    /// The same for any engine. `lane` is a batch to play the case in, and its index there.
+    pub fn beside<G: Game>(
+        engines: &Engines<G>,
+        role: Role,
+        case: &Case<G>,
+        lane: Option<(&[Case<G>], usize)>,
+    ) -> Self {
         let expected = states_shown(engines, Role::Baseline, case, None);
-        let shown = states_shown(engines, failure.engine, case, lane);
+        let shown = states_shown(engines, role, case, lane);
         let mut pairs: Vec<_> = matched(&expected, &shown).collect();
         if pairs.is_empty() {
             return Self::alone(engines.name(Role::Baseline), &expected);
@@ -54,12 +74,11 @@ impl Stepper {
         for &(at, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
             steps.push(Step { title: shown.title(), rows: rows_paired(&expected, at, shown) });
         }
-        Self { columns: vec![engines.name(Role::Baseline), engines.name(failure.engine)], steps }
+        Self { columns: vec![engines.name(Role::Baseline), engines.name(role)], steps }
     }
 }
 
-/// As many as the engine shows before it ends or fails, by moment. `lane` is a batch to play the
-/// case in, and its index there.
+/// As many as the engine shows before it ends or fails, by moment.
 fn states_shown<G: Game>(
     engines: &Engines<G>,
     role: Role,

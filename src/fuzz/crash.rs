@@ -7,16 +7,9 @@ use crate::diff::Failure;
 use crate::diff::isolate::Role;
 use crate::judge::{Judged, TestFiles};
 use crate::model::{Finding, Game};
-use crate::report::FindingReport;
+use crate::report::{FindingReport, Owner, trace_of_failure};
 use crate::store::{FindingFiles, FindingStore};
 use crate::text::shell_path;
-
-/// Whose target is running, which decides where its regression tests are kept.
-#[derive(Clone, Copy)]
-pub(super) enum Owner {
-    Twindeck,
-    User,
-}
 
 /// The folder that libFuzzer writes artifacts to. `None` outside a build by cargo-fuzz, where the
 /// caller is an ordinary test and wants no files.
@@ -49,15 +42,14 @@ pub(super) fn save_artifact<G: Judged>(bytes: &[u8], kind: &str, report: &mut Fi
 /// The report of a crash. Under libFuzzer the finding is saved beside the artifacts.
 pub(super) fn report<G: Game>(failure: &Failure, finding: &Finding<G>, owner: Owner) -> String {
     let mut report = FindingReport::of_failure(failure, finding);
+    report.trace = trace_of_failure(failure, &finding.cases, None, owner);
     let Some(folder) = artifact_folder() else { return report.to_string() };
     let test = || TestFiles::for_finding(finding).filter(|_| failure.engine != Role::Baseline);
     let files = FindingStore::new(folder).save(finding, &failure.summary, test);
     report.set_files(&files);
-    let Some(path) = files.finding.map(|path| shell_path(&path)) else { return report.to_string() };
-    if G::JUDGE_FORMAT.is_some() {
-        let case = failure.place.lane().map_or(String::new(), |at| format!(" --case {}", at + 1));
-        report.trace = Some(format!("twindeck trace {} {path}{case}", G::NAME));
-    }
+    let Some(path) = files.finding else { return report.to_string() };
+    report.trace = trace_of_failure(failure, &finding.cases, Some(&path), owner);
+    let path = shell_path(&path);
     let keep = match owner {
         Owner::Twindeck => format!("cp {path} tests/regressions/"),
         Owner::User => {

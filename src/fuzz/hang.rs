@@ -6,12 +6,13 @@ use std::sync::{Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::crash::{self, Owner, libfuzzer_flag};
+use super::crash::{self, libfuzzer_flag};
 use super::process::{Alarm, add_a_signal_stack};
 use super::tally;
 use crate::diff::isolate::{Role, Watch, install_crash_handlers, lock};
 use crate::diff::{Failure, Watchdog};
 use crate::model::{Finding, Game};
+use crate::report::Owner;
 
 /// Several times what the oracle, instrumented, needs for the longest game that it is given.
 const LIMIT: Duration = Duration::from_secs(5);

@@ -1,12 +1,12 @@
 //! The check behind this repository's `*_standard`, `*_any` and `*_batch` targets.
 
 use super::choices::Choices;
-use super::crash::Owner;
 use super::tally;
 use super::target::{Checked, Neighbours, Target};
 use crate::diff::isolate::Role;
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Rules};
+use crate::report::Owner;
 use crate::simd::Simd;
 
 /// Checks a built-in game's fast engine against the naive one, at a level and under a rule that

@@ -5,13 +5,13 @@ use std::hash::BuildHasher;
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
-use super::crash::{Owner, save_artifact};
+use super::crash::save_artifact;
 use super::{hang, tally};
 use crate::diff::isolate::install_panic_hook;
 use crate::judge::Judged;
 use crate::judge::layouts::LaidOut;
 use crate::judge::round_trip::{Misread, check_a_layout, check_bytes};
-use crate::report::FindingReport;
+use crate::report::{FindingReport, Owner};
 use crate::simd::Cpu;
 
 /// A layout is read once, and a fuzzer's bytes five times and slowly, so the two then cost alike.

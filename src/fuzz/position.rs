@@ -1,12 +1,12 @@
 //! The check behind the `*_position` targets, which start in the middle of a game.
 
-use super::crash::{Owner, save_artifact};
+use super::crash::save_artifact;
 use super::{hang, tally};
 use crate::diff::isolate::install_panic_hook;
 use crate::diff::{self, Detail, Failure, Label, Tries, delta_debug};
 use crate::judge::Judged;
 use crate::model::Position;
-use crate::report::FindingReport;
+use crate::report::{FindingReport, Owner};
 use crate::text::shell_path;
 
 /// Enough to try every lower value of every byte several times.

@@ -102,7 +102,8 @@ fn any_rule_case<G: Game>(rng: &mut Rng) -> Case<G> {
     case
 }
 
-/// Tries simpler cases in turn, and starts again from the first that fails.
+/// Tries simpler cases in turn, and starts again from the first that fails. proptest's own vectors
+/// drop one card at a time, which changes every later deal, so they stop at about twice the cards.
 struct Descent<G> {
     /// The simplest case known to fail.
     failing: Option<Case<G>>,

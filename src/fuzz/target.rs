@@ -1,11 +1,12 @@
 //! What every target does with one input: checks it, counts it, and crashes on a difference.
 
-use super::crash::{self, Owner};
+use super::crash;
 use super::{hang, tally};
 use crate::diff::isolate::{Role, install_panic_hook, protect};
 use crate::diff::{Caught, Engines, LaneScreen, StateCount, batch, one_game, shrink};
 use crate::generate::neighbours::Neighbourhood;
 use crate::model::{Case, Engine, Finding, Game};
+use crate::report::Owner;
 
 pub(super) struct Target<G> {
     /// One engine is checked.

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxBuildHasher;
 
-use super::crash::Owner;
 use super::tally;
 use super::target::{Neighbours, Target};
 use crate::diff::Engines;
 use crate::diff::isolate::{Role, protect};
 use crate::model::random::shuffles;
 use crate::model::{Case, Engine, Game};
+use crate::report::Owner;
 
 /// A slow engine pays dearly for each neighbour, so only one input in this many gets them.
 const SLOW_ONE_IN: u64 = 64;

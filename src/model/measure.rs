@@ -40,7 +40,6 @@ impl Measures {
         self.values.clear();
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn length(&self) -> u64 {
         self.values.first().map_or(0, |&(_, value)| value)
     }

@@ -15,6 +15,7 @@ mod program;
 pub(crate) mod records;
 mod text;
 mod timing;
+mod trace_command;
 mod unusual;
 
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 use timing::Timed;
 pub use timing::{Change, Timing};
 pub(crate) use timing::{VersionCost, WorstCase};
+pub(crate) use trace_command::{Owner, trace_of_deck, trace_of_failure};
 pub(crate) use unusual::Shuffles;
 
 use crate::model::{Case, Game, Verdict};

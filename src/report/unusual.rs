@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use rustc_hash::FxHashMap;
+
 use crate::diff::{Detail, Label};
 use crate::generate::climb::Probe;
 use crate::model::random::{rng_for, shuffled};
@@ -46,9 +48,16 @@ impl<G: Game> Shuffles<G> {
         let mut detail = Detail::default();
         let Some(&(length, value)) = measures.values.first() else { return detail };
         let game = length.describe(value);
+        let mut others_by_key: FxHashMap<_, _> =
+            measures.values.iter().map(|&(key, _)| (key, Vec::new())).collect();
+        for (key, value) in self.0.iter().flat_map(|(_, other)| &other.values) {
+            if let Some(others) = others_by_key.get_mut(key) {
+                others.push(*value);
+            }
+        }
         let mut rare = Vec::new();
         for &(key, value) in &measures.values {
-            let others: Vec<u64> = self.0.iter().filter_map(|(_, other)| other.get(key)).collect();
+            let others = &others_by_key[&key];
             let as_high = others.iter().filter(|&&other| other >= value).count();
             if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
                 let highest = others.iter().copied().max().unwrap_or(value).max(1);

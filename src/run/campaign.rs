@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::diff::Engines;
 use crate::model::{Game, Rules};
+use crate::report::Owner;
 use crate::store::FindingStore;
 
 /// A thousand times what the oracle needs for the longest standard game.
@@ -14,6 +15,7 @@ const DEFAULT_HANG_LIMIT: Duration = Duration::from_secs(5);
 /// How engines are compared. A [`Plan`](super::Plan) says on what.
 pub(crate) struct Campaign<G: Game> {
     pub engines: Engines<G>,
+    pub owner: Owner,
     pub rules: Rules,
     pub jobs: usize,
     pub hang_limit: Duration,
@@ -47,6 +49,7 @@ impl<G: Game> Campaign<G> {
     ) -> Self {
         Self {
             engines,
+            owner: Owner::User,
             rules: Rules::AsGiven,
             jobs: all_cores(),
             hang_limit: DEFAULT_HANG_LIMIT,

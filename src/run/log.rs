@@ -8,7 +8,7 @@ use crate::diff::isolate::{Role, lock, play_out};
 use crate::diff::{Detail, Failure, Stepper, Symptom, shrink};
 use crate::judge::TestFiles;
 use crate::model::{Case, Finding, Game, Measures, Rules, take_measures};
-use crate::report::{FindingReport, Shuffles};
+use crate::report::{FindingReport, Shuffles, trace_of_failure};
 use crate::store::{FindingFiles, FindingStore};
 
 pub(super) struct FindingLog<G> {
@@ -128,6 +128,9 @@ impl<G: Game> Entry<G> {
         };
         let mut report = FindingReport::of_failure(failure, finding);
         report.set_files(&files);
+        // A file that was replayed may hold other cases too.
+        let saved = files.finding.as_deref().filter(|_| self.file.is_none());
+        report.trace = trace_of_failure(failure, &finding.cases, saved, campaign.owner);
         report.replay = files.finding.map(|path| (campaign.replay_command)(&path));
         report
     }

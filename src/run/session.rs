@@ -1,5 +1,6 @@
 //! What the threads of a run have in common.
 
+use std::iter::Peekable;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
@@ -18,7 +19,7 @@ pub(super) struct Session<G: Game> {
     pub next_screened: AtomicU64,
     stop: AtomicBool,
     next_block: AtomicU64,
-    unplayed_first: Mutex<std::vec::IntoIter<Block<G>>>,
+    unplayed_first: Mutex<Peekable<std::vec::IntoIter<Block<G>>>>,
 }
 
 /// Saved findings go first and alone, so that a fault which they show is not saved again.
@@ -31,7 +32,7 @@ pub(super) enum Phase {
 impl<G: Game> Session<G> {
     pub fn new(campaign: Campaign<G>, mut plan: Plan<G>) -> Self {
         Self {
-            unplayed_first: Mutex::new(std::mem::take(&mut plan.first).into_iter()),
+            unplayed_first: Mutex::new(std::mem::take(&mut plan.first).into_iter().peekable()),
             campaign,
             plan,
             findings: FindingLog::new(),
@@ -43,13 +44,19 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// A block that no thread has taken, and its number.
-    pub fn take_block(&self, phase: Phase) -> Option<(Block<G>, u64)> {
+    /// A block or two that no thread has taken, and their number. A finding's small case and its
+    /// original go to one thread, so that the small one is always the one reported.
+    pub fn take_blocks(&self, phase: Phase) -> Option<(Vec<Block<G>>, u64)> {
         match phase {
-            Phase::First => Some((lock(&self.unplayed_first).next()?, 0)),
+            Phase::First => {
+                let unplayed = &mut *lock(&self.unplayed_first);
+                let first = unplayed.next()?;
+                let second = unplayed.next_if(|second| second.file == first.file);
+                Some(([first].into_iter().chain(second).collect(), 0))
+            }
             Phase::Main => {
                 let number = self.next_block.fetch_add(1, SeqCst);
-                Some(((self.plan.blocks)(number)?, number))
+                Some((vec![(self.plan.blocks)(number)?], number))
             }
         }
     }

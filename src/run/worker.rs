@@ -19,12 +19,13 @@ pub(super) fn work<G: Game>(ledger: &Ledger<G>, phase: Phase) {
     let started = Instant::now();
     let mut time_screening = Duration::ZERO;
     while !session.is_stopped()
-        && let Some((block, number)) = session.take_block(phase)
-        && ledger.clock.allows(block.source)
+        && let Some((blocks, number)) = session.take_blocks(phase)
+        && ledger.clock.allows(blocks[0].source)
     {
-        lock(&ledger.replaying).clone_from(&block.file);
-        BlockCheck::run(ledger, &block, number);
-
+        for block in &blocks {
+            lock(&ledger.replaying).clone_from(&block.file);
+            BlockCheck::run(ledger, block, number);
+        }
         while let Some(screening) = screening
             && time_screening < started.elapsed().mul_f64(screening.share)
             && ledger.may_start(Source::Uniform)

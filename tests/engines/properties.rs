@@ -62,26 +62,6 @@ fn a_filter_keeps_the_failing_case() {
     assert_eq!(shrunk::<TenTwentyThirty>(of_five, never_wins).cards().len(), 5);
 }
 
-#[test]
-fn zz_combinators() {
-    let any = || {
-        (1..=7u8, prop::collection::vec(1..=10u8, 1..=52))
-            .prop_map(|(p, c)| ten_twenty_thirty::Case::new(&[p], &c).unwrap())
-    };
-    let hits =
-        (1..=10u8, 1..=13u8, prop::collection::vec(0..13u8, 1..=52)).prop_map(|(p, r, c)| {
-            hit_or_miss::Case::new(&[p, r, 0], &Vec::from_iter(c.iter().map(|c| c % r + 1)))
-                .unwrap()
-        });
-    panic!(
-        "{} / {} ;; {} / {}",
-        shrunk(any(), Fault::RulesSwapped),
-        shrunk(any_case(), Fault::RulesSwapped),
-        shrunk(hits, HitFault::CountRunsWhileEmpty),
-        shrunk(any_case(), HitFault::CountRunsWhileEmpty)
-    );
-}
-
 fn sorted<'a>(cards: impl IntoIterator<Item = &'a u8>) -> Vec<u8> {
     let mut cards: Vec<_> = cards.into_iter().copied().collect();
     cards.sort();

@@ -3,6 +3,7 @@
 
 #[path = "../gallery/faults.rs"]
 pub mod faults;
+mod snapshot;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use std::{env, fs};
 
 use arbitrary::{Arbitrary, Unstructured};
 use serde_json::Value;
+pub(crate) use snapshot::snapshot;
 use twindeck::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
 use twindeck::judge::{self, Judged};
 use twindeck::{Engine, Game};
@@ -35,22 +37,6 @@ pub fn case_file(game: &str, name: &str) -> String {
 pub fn cases<G: Judged>(name: &str) -> Vec<twindeck::Case<G>> {
     judge::read_input(case_file(G::NAME, name).as_bytes()).unwrap()
 }
-
-/// Holds a text to the snapshot `FOLDER/NAME`. It is a macro, so that the snapshot names the file of
-/// the test that made it.
-macro_rules! snapshot {
-    ($path:expr, $text:expr $(,)?) => {{
-        let (path, text) = ($path.to_string(), $text.to_string());
-        let (folder, name) = path.split_once('/').unwrap();
-        let mut settings = insta::Settings::clone_current();
-        settings.set_snapshot_path($crate::support::in_repo(&format!("snapshots/{folder}")));
-        settings.set_description(std::thread::current().name().unwrap());
-        settings.set_prepend_module_to_snapshot(false);
-        settings.set_omit_expression(true);
-        settings.bind(|| insta::assert_snapshot!(name, text));
-    }};
-}
-pub(crate) use snapshot;
 
 /// A C++ reference program, and the game and the rule that it plays.
 pub struct Reference {

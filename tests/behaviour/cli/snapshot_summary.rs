@@ -1,88 +1,124 @@
-//! `.ci/snapshot-summary`, in a repository that holds only it, the suites and the snapshots.
+//! `twindeck snapshots`, in a repository that holds only snapshots, and the scripts that CI calls.
 #![cfg(unix)]
 
+use twindeck::games::TenTwentyThirty;
+use twindeck::games::ten_twenty_thirty::{Case, Outcome};
+use twindeck::snapshot::games;
+
+use crate::support::faults::ten_twenty_thirty::Fault;
 use crate::support::*;
 
-const RARE: &str = "snapshots/rare-10-20-30.snap";
+const SUITE: &str = "snapshots/hard-suite/10-20-30.snap";
+const COMMIT: &str = "git add . && git -c user.name=test -c user.email=test@example.com commit -qm";
 
 fn repository() -> Folder {
     let folder = Folder::new();
+    let root = in_repo("");
     let copy = format!(
-        "(cd {} && tar -c .ci/snapshot-summary snapshots/*.snap src/games/*/search/hard-suite.txt) | tar -x",
-        shlex::try_quote(&in_repo("")).unwrap()
+        "tar -c -C {} --exclude '*.new' .ci snapshots | tar -x",
+        shlex::try_quote(&root).unwrap()
     );
-    let commit =
-        "git add . && git -c user.name=test -c user.email=test@example.com commit -qm base";
     folder
-        .shell(&format!("{copy} && echo '*.new' > .gitignore && git init -q && {commit}"))
+        .shell(&format!(
+            "{copy} && printf '*.new\\ntarget' > .gitignore && git init -q && {COMMIT} base"
+        ))
         .exits(0);
     folder
 }
 
-/// The summary, and the lines above its folded diffs.
-fn summary(folder: &Folder) -> (String, Vec<String>) {
-    let text = folder.shell(".ci/snapshot-summary").exits(0).out;
-    let lead =
-        text.lines().take_while(|line| !line.starts_with("<details>")).map(str::to_owned).collect();
-    (text, lead)
+/// The lines above the folded diffs.
+fn lead(ran: &Ran) -> &str {
+    ran.out.split("<details>").next().unwrap()
 }
 
 #[test]
-fn it_leads_with_the_meaning_of_failing_and_of_committed_changes() {
-    if !has("python3") || !has("git") {
+fn a_wrong_engine_in_any_crate_is_named_until_it_is_mended() {
+    let folder = Folder::new();
+    let cases = cases::<TenTwentyThirty>("known-faults.in");
+    let file =
+        |text: String| format!("---\r\nsource: a.rs\r\n---\r\n{}", text.replace('\n', "\r\n"));
+    folder.run("snapshots tests").refuses("cannot read tests");
+    folder.write("tests/a.rs", "");
+    folder.run("snapshots tests").refuses("holds no .snap file");
+    folder.write("tests/mine.snap", file(games(&Fault::None, &cases)));
+    folder.run("snapshots tests").exits(0).prints("No snapshot has changed");
+
+    folder.write("tests/mine.snap.new", file(games(&Showing(Fault::RulesSwapped), &cases)));
+    let ran = folder.run("snapshots tests").exits(1).prints("no longer match: 1");
+    let ran = ran.prints("`engine` disagrees with naive on ").prints("naive's move: `deal ");
+    folder.shell(ran.line("- trace:").trim_matches('`')).exits(0).prints("deal   1:");
+    folder.shell("mv tests/mine.snap.new tests/mine.snap").exits(0);
+    folder.run("snapshots tests").exits(1).prints("accepted with a disagreement: 1");
+
+    let hostile = |_: &Case| -> Outcome { panic!("`</details>`<b>") };
+    folder.write("tests/mine.snap.new", file(games(&hostile, &cases)));
+    folder.run("snapshots tests").exits(1).prints("`` panics: `</details>`<b> ``");
+}
+
+#[test]
+fn a_change_to_every_engine_is_counted_and_its_first_move_is_shown() {
+    if !has("git") {
         return;
     }
     let folder = repository();
-    assert!(summary(&folder).0.starts_with("No snapshot has changed"));
-    folder.shell(".ci/snapshot-summary no-such-revision").refuses("not a revision");
+    folder.run("snapshots --base no-such-revision").refuses("not a revision");
+    let text = folder.read(SUITE);
+    folder.write(SUITE, text.replacen("| Draw: ", "| Loss: ", 2));
+    folder.run("snapshots").exits(0).prints("No snapshot has changed");
+    let ran = folder.run("snapshots --base HEAD").exits(0).prints("changed here: 1");
+    ran.prints("every engine changes 2 answers (2 draw → loss)").prints("only the answer differs");
 
-    let text = folder.read(RARE);
-    let line = text.lines().find(|line| line.contains("| Win : ")).unwrap();
-    let key = &line[..8];
-    let marks = format!(
-        "{line}\n{key} ! fast (avx2) | Loss: 9 | 9 moves 0\n\
-         {key} ! fast (avx2) | naive has | deal 9: right\n{key} ! fast (avx2) | this has  | deal 9: <b>*wrong*"
-    );
-    folder.write(&format!("{RARE}.new"), text.replace(line, &marks));
-    folder.write(RARE, text.replacen("| Draw: ", "| Loss: ", 2));
-    let (_, lead) = summary(&folder);
-    let lead = lead.join("\n");
-    for words in [
-        "no longer match: 1",
-        "<code>fast (avx2)</code> on 1 deck",
-        "changed here: 1",
-        "every engine changes 2 answers (2 draw → loss)",
-        "twindeck trace 10-20-30 --case ",
-        "cargo insta test --review",
-    ] {
-        assert!(lead.contains(words), "no {words:?} in:\n{lead}");
-    }
-
-    folder.write(RARE, &text);
-    let lead = summary(&folder).1.join("\n");
-    assert!(
-        lead.contains("naive: <code>deal 9: right") && lead.contains("&lt;b&gt;&#42;wrong"),
-        "{lead}"
-    );
+    folder.write(SUITE, text.replacen(" moves ", " moves 0", 1));
+    folder.write_executable("old", "twindeck \"$@\" | sed 's/^deal 3: .*/deal 3: another card/'");
+    let ran = folder.shell("twindeck snapshots --base HEAD --old 'sh old'").exits(0);
+    ran.prints("plays 1 more game differently").prints("was `deal 3: another card`, now `deal 3: ");
 }
 
 #[test]
 fn it_stays_short_and_within_githubs_limit_when_everything_changes() {
-    if !has("python3") || !has("git") {
+    if !has("git") {
         return;
     }
     let folder = repository();
-    for name in folder.list("snapshots") {
-        let path = format!("snapshots/{name}");
-        let text = folder.read(&path);
-        folder.write(&path, text.replace(" moves ", " moves 0").replace('e', "E"));
-        folder.write(&format!("{path}.new"), text + &"``````````\n".repeat(20_000));
+    for path in folder.shell("find snapshots -name '*.snap'").out.lines() {
+        let text = folder.read(path);
+        if !path.contains("hard-suite") {
+            folder.write(path, text.replace('e', "E"));
+        }
+        folder.write(&format!("{path}.new"), text + &("`".repeat(300) + "\n").repeat(100));
     }
-    let (text, lead) = summary(&folder);
-    assert!(
-        lead.len() <= 40 && (500_000..1 << 20).contains(&text.len()),
-        "{} {}",
-        lead.len(),
-        text.len()
+    let ran = folder.run("snapshots --base HEAD").exits(0);
+    let (lines, bytes) = (lead(&ran).lines().count(), ran.out.len());
+    assert!(lines <= 40 && (500_000..1 << 20).contains(&bytes), "{lines} lines, {bytes} bytes");
+}
+
+/// A stand-in for cargo notes each build, and gives a command that is wrong if its source says so.
+#[test]
+fn a_revision_is_built_once_and_one_game_can_be_compared() {
+    if !has("git") {
+        return;
+    }
+    let folder = repository();
+    let cargo = format!(
+        "#!/bin/sh\npwd >> {}\nfor last; do :; done\nmkdir -p $last/quick && cp command $last/quick/twindeck",
+        folder.path("builds").display()
     );
+    folder.write_executable("cargo", &cargo);
+    let command = |filter: &str| {
+        let twindeck = shlex::try_quote(env!("CARGO_BIN_EXE_twindeck")).unwrap();
+        format!("#!/bin/sh\n[ $1 = solve ] || exec {twindeck} \"$@\"\n{twindeck} \"$@\" | {filter}")
+    };
+    folder.write_executable("command", &command("cat"));
+    folder.shell(&format!("{COMMIT} right")).exits(0);
+    folder.write("sample.in", case_file("hit-or-miss", "sample.in"));
+    let script = |line: &str| folder.shell(&format!("PATH=$PWD:$PATH .ci/{line}"));
+    let compare = || script("compare-revision HEAD hit-or-miss --input sample.in --time 1ms");
+
+    script("revision HEAD trace hit-or-miss sample.in").exits(0).prints("round ");
+    let ran = compare().exits(0).prints("### Speed against ").prints("    hit-or-miss: AC");
+    assert!(!ran.out.contains("10-20-30"));
+    folder.write_executable("command", &command("tr 2 3"));
+    compare().exits(1).prints("    hit-or-miss: WA");
+    assert_eq!(folder.read("builds").matches("revisions/source").count(), 1);
+    script("compare-revision no-such-revision").refuses("not a revision");
 }

@@ -36,3 +36,16 @@ fn a_case_that_is_not_there_is_refused() {
         .refuses("the input has 3 cases");
     feed("trace 10-20-30", "twindeck finding 1\ngame: hit-or-miss\n").refuses("not of 10-20-30");
 }
+
+#[test]
+fn both_engines_are_shown_side_by_side_alone_and_in_a_batch() {
+    let ran = run("trace 10-20-30 --deck 'piles=1 cards=6 8 1 8 6' --side-by-side").exits(0);
+    ran.prints("naive | fast (").prints("after deal 5:").prints("both end with \"Draw: 8\"");
+    run("trace 10-20-30 --deck 'piles=9 cards=1'").refuses("piles must be 1 to 7");
+
+    let case = "case: players=2 ranks=3 give-up=exact cards=1 3 2 2\n";
+    let finding = format!("twindeck finding 1\ngame: hit-or-miss\n{}", case.repeat(20));
+    feed("trace hit-or-miss --case 18 --side-by-side", finding)
+        .exits(0)
+        .prints("after round 1, player 2:");
+}

@@ -10,3 +10,4 @@ mod lockstep;
 mod lost_engines;
 mod public_api;
 mod screening;
+mod snapshot_text;

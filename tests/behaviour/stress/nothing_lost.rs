@@ -181,7 +181,8 @@ fn a_finding_of_any_size_is_read_back_and_a_stray_file_is_passed_over() {
 #[test]
 fn a_short_hunt_keeps_the_records_of_the_suite_that_is_there() {
     let folder = Folder::new();
-    let suite = fs::read_to_string(in_repo("src/games/ten_twenty_thirty/hard-suite.txt")).unwrap();
+    let suite =
+        fs::read_to_string(in_repo("src/games/ten_twenty_thirty/search/hard-suite.txt")).unwrap();
     let longest = suite.lines().find(|line| line.contains("3,891 deals")).unwrap();
     folder.write("suite.txt", longest);
     folder.run("hunt 10-20-30 --cases 1 --seed 1 --suite suite.txt").exits(0);

@@ -1,0 +1,119 @@
+//! Finds the snapshots in a folder that have changed, with their old and new texts.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::agreement::Marks;
+use crate::store::files;
+use crate::text::printable_lines;
+
+pub(crate) struct Change {
+    /// Its path in the folder, without `.snap`.
+    pub name: String,
+    pub old: String,
+    pub new: String,
+}
+
+pub(crate) struct Changes {
+    /// What the last test run gave in place of a snapshot.
+    pub pending: Vec<Change>,
+    /// What differs from the base revision.
+    pub committed: Vec<Change>,
+    /// Snapshots that have a `!` and are in neither list.
+    pub marked: Vec<Change>,
+}
+
+impl Changes {
+    pub fn find(folder: &Path, base: Option<&str>) -> Result<Self> {
+        let (mut pending, mut committed, mut marked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut paths = BTreeSet::new();
+        for file in files::under(folder)? {
+            paths.extend(file.strip_prefix(folder).map(Path::to_owned));
+        }
+        let at_base = base.map(|base| Revision::find(folder, base)).transpose()?;
+        paths.extend(at_base.iter().flat_map(|revision| revision.files.clone()));
+        let names: BTreeSet<_> = paths.iter().filter_map(|path| name_of(path)).collect();
+        ensure!(!names.is_empty(), "{} holds no .snap file", folder.display());
+        for name in names {
+            let read = |ending: &str| {
+                let path = folder.join(format!("{name}{ending}"));
+                path.is_file().then(|| files::read_text(&path).map(|text| body(&text))).transpose()
+            };
+            let accepted = read(".snap")?.unwrap_or_default();
+            let change = |old: &str, new: &str| Change {
+                name: name.clone(),
+                old: old.into(),
+                new: new.into(),
+            };
+            let old =
+                at_base.as_ref().map(|revision| revision.snapshot(folder, &name)).transpose()?;
+            let new = read(".snap.new")?;
+            match old.filter(|old| *old != accepted) {
+                Some(old) => committed.push(change(&old, &accepted)),
+                None if new.is_none() && Marks::of(&accepted).is_some() => {
+                    marked.push(change(&accepted, &accepted))
+                }
+                None => {}
+            }
+            pending.extend(new.map(|new| change(&accepted, &new)));
+        }
+        Ok(Self { pending, committed, marked })
+    }
+
+    pub fn has_marks(&self) -> bool {
+        let mut all = self.pending.iter().chain(&self.committed).chain(&self.marked);
+        all.any(|change| Marks::of(&change.new).is_some())
+    }
+}
+
+fn name_of(path: &Path) -> Option<String> {
+    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    Some(path.strip_suffix(".new").unwrap_or(&path).strip_suffix(".snap")?.to_owned())
+}
+
+/// A snapshot's text as insta compares it: without the header, CRLF or blank space at the end.
+fn body(file: &str) -> String {
+    let file = file.replace("\r\n", "\n");
+    let after_header = file.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
+    after_header.map_or(&file[..], |(_, body)| body).trim_end().to_owned()
+}
+
+/// A commit, and the files that it has in the folder.
+struct Revision {
+    commit: String,
+    files: Vec<PathBuf>,
+}
+
+impl Revision {
+    fn find(folder: &Path, name: &str) -> Result<Self> {
+        let commit = git(
+            folder,
+            &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
+        )
+        .with_context(|| format!("{name:?} is not a revision of the folder's repository"))?;
+        let commit = commit.trim().to_owned();
+        let listing = git(folder, &["ls-tree", "-r", "-z", "--name-only", &commit])?;
+        Ok(Self { commit, files: listing.split_terminator('\0').map(PathBuf::from).collect() })
+    }
+
+    /// Empty if the commit has none of this name.
+    fn snapshot(&self, folder: &Path, name: &str) -> Result<String> {
+        if !self.files.contains(&PathBuf::from(format!("{name}.snap"))) {
+            return Ok(String::new());
+        }
+        Ok(body(&git(folder, &["show", &format!("{}:./{name}.snap", self.commit)])?))
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
+    let output = Command::new("git")
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .context("cannot run git")?;
+    ensure!(output.status.success(), "{}", printable_lines(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
