@@ -1,11 +1,14 @@
 //! The quick path for the commonest input: whole lines of small numbers and spaces.
+//!
+//! It reports no errors. Anything unusual becomes a number that no game accepts, so nothing is
+//! consumed, and the general lexer reads the same lines.
 
 use fearless_simd::{mask8x64, prelude::*, u8x32, u8x64, u16x32};
 
 use crate::simd::{Cpu, dispatch};
 
 /// Stands for anything that the general lexer must look at. It is in no game's range.
-const UNUSUAL: u8 = u8::MAX;
+pub(super) const UNUSUAL: u8 = u8::MAX;
 /// The bytes of text that one step reads.
 const CHUNK: usize = 64;
 /// A deck on one line takes about half of this.
@@ -83,14 +86,15 @@ impl Numbers {
     }
 }
 
-/// For each byte of `text`, between those `before` and `after` it:
+/// A number ends at a digit with none after it, and has three digits or more just when some digit
+/// lies between two others. So for each byte of `text`, between those `before` and `after` it:
 ///
 /// ```text
 /// if it is neither a digit nor blank, or is a leading 0, or lies between digits { UNUSUAL }
 /// else if it ends a number { the number } else { 0 }
 /// ```
 #[inline(always)]
-fn codes<S: Simd>(
+pub(super) fn codes<S: Simd>(
     before: u8x64<S>,
     text: u8x64<S>,
     after: u8x64<S>,

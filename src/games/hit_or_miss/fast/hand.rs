@@ -104,7 +104,10 @@ impl<S: Simd> Hand<S> {
     /// Moves cards from top to bottom, counting each, and writes `next` just past the bottom.
     #[inline(always)]
     fn go_round(&mut self, moves: usize, next: u8) {
-        debug_assert!(moves <= self.horizon() && self.size <= 52, "the tables reach this far");
+        debug_assert!(
+            moves <= self.horizon() && self.size <= 52,
+            "the tables and masks reach this far"
+        );
         let simd = self.simd;
         if self.is_small() {
             let places = u8x16::from_slice(simd, &remainders(self.size, moves)[..SMALL]);
@@ -147,6 +150,7 @@ fn remainders(modulus: usize, start: usize) -> &'static [u8] {
         }
         table
     };
+    debug_assert!(modulus < 16 && start < 128, "the masks only spare a bounds check");
     &TABLE[modulus % 16][start % 128..][..64]
 }
 

@@ -6,12 +6,11 @@
 
 use fearless_simd::{i8x32, prelude::*, u16x16};
 
-use super::Position;
-use super::row::{LANES, Lanes, one_if};
+use super::row::{Lanes, Row, one_if};
 use super::stall_rule::StallRule;
 
 /// The pairs in a hand of all the cards.
-const MAX_PAIRS: usize = 26;
+pub(super) const MAX_PAIRS: usize = 26;
 
 /// Two rows of cards, the earlier first.
 type Pair<S> = [Lanes<S>; 2];
@@ -26,7 +25,7 @@ pub(super) struct Player<S: Simd> {
     /// An empty hand has 0 on top. Other places past a hand's size hold rubbish.
     pub(super) front: Pair<S>,
     /// The bottom card, if it is the first of its pair. The [`Rest`] may lack it.
-    unpaired: Lanes<S>,
+    pub(super) unpaired: Lanes<S>,
     pub(super) size: Lanes<S>,
     /// The count that the player says next.
     pub(super) count: Lanes<S>,
@@ -34,7 +33,7 @@ pub(super) struct Player<S: Simd> {
 }
 
 /// The pairs behind the front one, each as its first card plus 16 times its second.
-pub(super) struct Rest<S: Simd>([Lanes<S>; MAX_PAIRS]);
+pub(super) struct Rest<S: Simd>(pub(super) [Lanes<S>; MAX_PAIRS]);
 
 /// What a round did with the cards.
 #[derive(Clone, Copy)]
@@ -55,28 +54,58 @@ pub(super) fn empty<S: Simd>(simd: S) -> (Player<S>, Rest<S>) {
     (Player { front: [zero; 2], unpaired: zero, size: zero, count, stall_rule }, Rest([zero; _]))
 }
 
-/// The position's hand in its lane, and empty ones in the others.
+/// Plays an even round and an odd one, and replaces the card received in each by the one passed on.
+/// No hand may come to more than `pairs` whole pairs. `watch` sees each round, with its parity.
 #[inline(always)]
-pub(super) fn holding<S: Simd>(simd: S, position: &Position) -> (Player<S>, Rest<S>) {
-    let card = |place: usize| position.hand.get(place).copied().unwrap_or(0);
-    let in_lane = |value: u8| {
-        let mut row = [0; LANES];
-        row[position.lane] = value;
-        Lanes::load_array(simd, row)
-    };
-    let count = Lanes::splat(simd, position.count);
-    let player = Player {
-        front: [in_lane(card(0)), in_lane(card(1))],
-        unpaired: in_lane(position.hand.last().copied().unwrap_or(0)),
-        size: in_lane(position.hand.len() as u8),
-        count,
-        stall_rule: StallRule::new(count),
-    };
-    let rest = std::array::from_fn(|row| in_lane(card(2 * row + 2) + 16 * card(2 * row + 3)));
-    (player, Rest(rest))
+pub(super) fn play_two_rounds<S: Simd, const STALL: bool>(
+    player: Player<S>,
+    rest: &mut Rest<S>,
+    slots: &mut [Row; 2],
+    Sizes { ranks, pairs }: Sizes,
+    mut watch: impl FnMut(usize, Player<S>, &Rest<S>, Move<S>),
+) -> Player<S> {
+    let simd = player.size.simd;
+    let (player, even) =
+        player.play_round::<EVEN, STALL>(Lanes::load_array_ref(simd, &slots[EVEN]), ranks);
+    watch(EVEN, player, rest, even);
+    let (mut player, odd) =
+        player.play_round::<ODD, STALL>(Lanes::load_array_ref(simd, &slots[ODD]), ranks);
+    player.front = rest.move_up(even, odd, pairs);
+    watch(ODD, player, rest, odd);
+    *slots = [even.passed.to_array(), odd.passed.to_array()];
+    player
+}
+
+/// What is the same in every lane for some rounds.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    pub(super) ranks: u8,
+    pub(super) pairs: usize,
+}
+
+/// The whole pairs in the largest of these hands.
+#[inline(always)]
+pub(super) fn max_pairs<S: Simd>(sizes: Lanes<S>) -> usize {
+    usize::from(sizes.reduce_max() / 2)
 }
 
 impl<S: Simd> Player<S> {
+    /// No hand can outgrow its size now plus the cards that the coming `slots` bring it.
+    #[inline(always)]
+    pub(super) fn size_if_no_hit(&self, slots: &[Row]) -> Lanes<S> {
+        let mut size = self.size;
+        for slot in slots {
+            size += Lanes::load_array_ref(size.simd, slot).min(1);
+        }
+        size
+    }
+
+    /// The card last hit by an empty hand. It equalled the count, which has stood still since.
+    #[inline(always)]
+    pub(super) fn last_card(&self, ranks: u8) -> Lanes<S> {
+        self.count.simd_eq(1).select(Lanes::splat(self.count.simd, ranks), self.count - 1)
+    }
+
     /// Makes a move and then receives a card, or 0. For one lane, that is:
     ///
     /// ```text
@@ -87,7 +116,7 @@ impl<S: Simd> Player<S> {
     /// hand.extend(received)
     /// ```
     #[inline(always)]
-    pub(super) fn play_round<const PARITY: usize, const STALL: bool>(
+    fn play_round<const PARITY: usize, const STALL: bool>(
         self,
         received: Lanes<S>,
         ranks: u8,
@@ -102,7 +131,8 @@ impl<S: Simd> Player<S> {
         let counted = count + one_if(moves);
         let staying = size - one_if(moves);
 
-        // Up to two cards go under the hand. One that starts a second pair waits for the next round.
+        // Up to two cards go under the hand, and only one pair is written. If the second card starts
+        // another pair, a card lies above it, so it can wait for the next round to write that.
         let (first, second) = (miss.select(top, received), received);
         let starts_pair = (staying & 1).simd_eq(u8::from(PARITY == EVEN));
         let landing = [starts_pair.select(first, unpaired), starts_pair.select(second, first)];
@@ -122,7 +152,8 @@ impl<S: Simd> Player<S> {
 
 impl<S: Simd> Rest<S> {
     /// Ends two rounds, after which no hand has more than `pairs` whole pairs, and gives the new
-    /// front. For one lane, that is:
+    /// front. A pair is written to every row from its own down, since the rows past a hand's size
+    /// are never played before a later round writes them. For one lane, that is:
     ///
     /// ```text
     /// rows[(even.staying + 1) / 2..].fill(even.landing)
@@ -130,7 +161,7 @@ impl<S: Simd> Rest<S> {
     /// rows[odd.staying / 2..].fill(odd.landing)
     /// ```
     #[inline(always)]
-    pub(super) fn move_up(&mut self, even: Move<S>, odd: Move<S>, pairs: usize) -> Pair<S> {
+    fn move_up(&mut self, even: Move<S>, odd: Move<S>, pairs: usize) -> Pair<S> {
         debug_assert!(pairs <= MAX_PAIRS, "there are 52 cards at most");
         // Each is negative in the rows that its landing fills.
         let mut before_even = even.staying.cast_signed() - 3;

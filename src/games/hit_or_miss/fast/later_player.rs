@@ -7,9 +7,9 @@
 use fearless_simd::prelude::*;
 
 use super::State;
-use super::later_hand::{EVEN, Move, ODD, Player, Rest};
-use super::row::{Lanes, Row};
-use super::tape::{BLOCK, Block, Tape};
+use super::later_hand::{EVEN, Move, Player, Rest, Sizes, max_pairs, play_two_rounds};
+use super::row::Row;
+use super::tape::{BLOCK, Tape};
 
 /// How a player ended in each lane.
 pub(super) struct PlayerEnd {
@@ -43,7 +43,6 @@ pub(super) fn play<S: Simd, const STALL: bool>(
     ranks: u8,
     mut watch: impl FnMut(AfterRound<S>),
 ) -> PlayerEnd {
-    let simd = player.size.simd;
     // Blocks up to the last in which a card is received or passed on.
     let mut busy_blocks = tape.blocks();
     for index in 0.. {
@@ -55,46 +54,31 @@ pub(super) fn play<S: Simd, const STALL: bool>(
             }
         }
         let block = tape.block(index);
-        let size_if_no_hit = player.size + cards_in(simd, block);
-        let pairs = usize::from(size_if_no_hit.reduce_max() / 2);
+        let size_if_no_hit = player.size_if_no_hit(block);
+        let sizes = Sizes { ranks, pairs: max_pairs(size_if_no_hit) };
         for (round, slots) in (index * BLOCK..).step_by(2).zip(block.as_chunks_mut().0) {
-            let [even_slot, odd_slot] = slots;
-            let (even, odd);
-            (player, even) = player.play_round::<EVEN, STALL>(load(simd, even_slot), ranks);
-            watch(AfterRound { round, player, rest: &rest, made: even });
-            (player, odd) = player.play_round::<ODD, STALL>(load(simd, odd_slot), ranks);
-            player.front = rest.move_up(even, odd, pairs);
-            watch(AfterRound { round: round + 1, player, rest: &rest, made: odd });
-            *slots = [even.passed.to_array(), odd.passed.to_array()];
+            player = play_two_rounds::<S, STALL>(
+                player,
+                &mut rest,
+                slots,
+                sizes,
+                |parity, player, rest, made| {
+                    watch(AfterRound { round: round + parity, player, rest, made });
+                },
+            );
         }
         debug_assert!(player.size.simd_le(size_if_no_hit).all_true(), "no hand outgrew its rows");
+        // Only a hit takes a card from a hand.
         if player.size.simd_ne(size_if_no_hit).any_true() {
             busy_blocks = busy_blocks.max(index + 1);
         }
     }
     tape.truncate(busy_blocks);
-    let Player { size, count, stall_rule, .. } = player;
     PlayerEnd {
-        // The count has stood still since the last hit.
-        last_card: count.simd_eq(1).select(Lanes::splat(simd, ranks), count - 1).to_array(),
-        stuck: size.simd_ne(0).to_bitmask(),
-        stalled: stall_rule.stalled.to_bitmask(),
+        last_card: player.last_card(ranks).to_array(),
+        stuck: player.size.simd_ne(0).to_bitmask(),
+        stalled: player.stall_rule.stalled.to_bitmask(),
     }
-}
-
-/// How many cards each lane has in a block.
-#[inline(always)]
-fn cards_in<S: Simd>(simd: S, block: &Block) -> Lanes<S> {
-    let mut cards = Lanes::splat(simd, 0);
-    for slot in block {
-        cards += load(simd, slot).min(1);
-    }
-    cards
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {
-    Lanes::load_array_ref(simd, row)
 }
 
 impl<S: Simd> AfterRound<'_, S> {

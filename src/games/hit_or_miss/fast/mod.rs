@@ -9,11 +9,13 @@ mod first_player;
 mod hand;
 mod later_hand;
 mod later_player;
+mod next_hit;
 mod one_player;
 mod pipeline;
 mod row;
 mod stall_rule;
 mod tape;
+mod transpose;
 
 use super::position::Position;
 use super::{Case, HitOrMiss, Outcome, State};

@@ -1,8 +1,12 @@
 //! Gives each kernel one player from the middle of a game.
 
+use fearless_simd::prelude::*;
+
 use super::first_player::FirstPlayer;
-use super::later_hand;
+use super::later_hand::{Player, Rest};
 use super::later_player::{self, AfterRound, PlayerEnd};
+use super::row::{LANES, Lanes};
+use super::stall_rule::StallRule;
 use super::tape::Tape;
 use super::{Case, Fast, Outcome, Position, State, pipeline};
 use crate::games::hit_or_miss::GiveUp;
@@ -47,7 +51,7 @@ impl Fast {
             tape.put(lane, round, [(round, arrival.card)].into_iter());
         }
         dispatch!(self.0, simd => {
-            let hands = later_hand::holding(simd, position);
+            let hands = holding(simd, position);
             later_player::play::<_, STALL>(hands, &mut tape, ranks, |after: AfterRound<_>| {
                 if let Some(state) = after.state(lane, 0) {
                     show(&state);
@@ -55,4 +59,25 @@ impl Fast {
             })
         })
     }
+}
+
+/// The position's hand in its lane, and empty ones in the others.
+#[inline(always)]
+fn holding<S: Simd>(simd: S, position: &Position) -> (Player<S>, Rest<S>) {
+    let card = |place: usize| position.hand.get(place).copied().unwrap_or(0);
+    let in_lane = |value: u8| {
+        let mut row = [0; LANES];
+        row[position.lane] = value;
+        Lanes::load_array(simd, row)
+    };
+    let count = Lanes::splat(simd, position.count);
+    let player = Player {
+        front: [in_lane(card(0)), in_lane(card(1))],
+        unpaired: in_lane(position.hand.last().copied().unwrap_or(0)),
+        size: in_lane(position.hand.len() as u8),
+        count,
+        stall_rule: StallRule::new(count),
+    };
+    let rest = std::array::from_fn(|row| in_lane(card(2 * row + 2) + 16 * card(2 * row + 3)));
+    (player, Rest(rest))
 }

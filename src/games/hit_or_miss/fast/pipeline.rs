@@ -42,7 +42,7 @@ pub(super) fn play_from<S: Simd>(simd: S, position: &Position, mut show: Watcher
         Hand::new(simd, &cards, position.hand.len(), position.ranks).counting_from(position.count);
     let mut received = Stream::new();
     for (index, arrival) in position.arrivals.iter().enumerate() {
-        (received.due[index], received.cards[index]) = (arrival.after_round as usize, arrival.card);
+        received.set(index, Passed { due: arrival.after_round as usize, card: arrival.card });
     }
     let stalled = play_hand(&mut hand, &received, &mut Stream::new(), 0, &mut show);
     if hand.size() > 0 || stalled && position.give_up == GiveUp::Stall {
@@ -58,15 +58,66 @@ struct Stream {
     cards: [u8; 64],
 }
 
+#[derive(Clone, Copy)]
+struct Passed {
+    due: usize,
+    card: u8,
+}
+
 const NEVER: usize = usize::MAX;
 
 impl Stream {
     fn new() -> Self {
         Self { due: [NEVER; 64], cards: [0; 64] }
     }
+
+    #[inline(always)]
+    fn get(&self, nth: usize) -> Passed {
+        debug_assert!(nth < 64, "a stream has 52 cards at most, so the mask only spares a check");
+        Passed { due: self.due[nth % 64], card: self.cards[nth % 64] }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, nth: usize, Passed { due, card }: Passed) {
+        debug_assert!(nth < 64, "a stream has 52 cards at most, so the mask only spares a check");
+        (self.due[nth % 64], self.cards[nth % 64]) = (due, card);
+    }
 }
 
-/// Plays until the hand is empty or stuck for good. Tells whether the stall rule would give up.
+/// The stall rule for one player. A hand keeps its size between events and `steps` only grows, so
+/// the rule needs a look only at the last miss before each event.
+#[derive(Default)]
+struct StallRule {
+    /// One more than the last move saw.
+    steps: usize,
+    has_given_up: bool,
+}
+
+impl StallRule {
+    #[inline(always)]
+    fn miss(&mut self, misses: usize, limit: usize) {
+        self.steps += misses;
+        self.has_given_up |= self.steps > limit + 1;
+    }
+
+    #[inline(always)]
+    fn hit(&mut self) {
+        self.steps = 1;
+    }
+}
+
+/// Plays until the hand is empty or stuck for good, and tells whether the stall rule would give up.
+/// Round by round, that is:
+///
+/// ```text
+/// loop {
+///     if a card is due { hand.push_back(card) }
+///     if let Some(card) = hand.pop_front() {
+///         if card == count { passed.push(card) } else { hand.push_back(card) }
+///         count = count % ranks + 1
+///     }
+/// }
+/// ```
 #[inline(always)]
 fn play_hand<S: Simd>(
     hand: &mut Hand<S>,
@@ -77,18 +128,16 @@ fn play_hand<S: Simd>(
 ) -> bool {
     let (mut arrivals, mut hits) = (0, 0);
     let (mut rounds, mut last_event) = (0, 0);
-    // The hand keeps its size between events, so the stall rule needs a look only at the last miss
-    // before each. By now `steps` is one more than that miss saw.
-    let (mut steps, mut stalled) = (0, false);
+    let mut stall_rule = StallRule::default();
     loop {
-        let due = received.due[arrivals % 64];
-        let reach = hand.horizon().min(due - rounds);
+        let next = received.get(arrivals);
+        let reach = hand.horizon().min(next.due - rounds);
         let misses = hand.misses_ahead();
         if misses < reach {
-            stalled |= steps + misses > hand.period() + 1;
-            steps = 1;
+            stall_rule.miss(misses, hand.period());
+            stall_rule.hit();
             hand.hit_after(misses);
-            (passed.due[hits % 64], passed.cards[hits % 64]) = (rounds + misses, hand.last_count());
+            passed.set(hits, Passed { due: rounds + misses, card: hand.last_count() });
             hits += 1;
             rounds += misses + 1;
             last_event = rounds;
@@ -99,16 +148,16 @@ fn play_hand<S: Simd>(
         }
 
         let misses = select_unpredictable(hand.size() == 0, 0, reach);
-        stalled |= steps + misses > hand.period() + 1;
-        steps += misses;
+        stall_rule.miss(misses, hand.period());
         rounds += reach;
-        if rounds == due {
-            hand.miss(misses, Some(received.cards[arrivals % 64]));
+        if rounds == next.due {
+            hand.miss(misses, Some(next.card));
             arrivals += 1;
             last_event = rounds;
-        } else if due == NEVER && rounds - last_event >= hand.period() {
-            passed.due[hits % 64] = NEVER;
-            return stalled;
+        } else if next.due == NEVER && rounds - last_event >= hand.period() {
+            // Nothing is left to arrive, and the hand and the count are back where they were.
+            passed.set(hits, Passed { due: NEVER, card: 0 });
+            return stall_rule.has_given_up;
         } else {
             hand.miss(misses, None);
         }

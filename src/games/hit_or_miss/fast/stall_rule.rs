@@ -9,8 +9,8 @@ use super::row::{Lanes, one_if};
 
 #[derive(Clone, Copy)]
 pub(super) struct StallRule<S: Simd> {
-    last_hit: Lanes<S>,
-    idle_laps: Lanes<S>,
+    pub(super) last_hit: Lanes<S>,
+    pub(super) idle_laps: Lanes<S>,
     pub(super) stalled: Mask<S>,
 }
 

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::lanes::{LANES, Lanes, each_lane};
+use super::lanes::{End, LANES, Lanes, each_lane};
 use super::{Case, Outcome, Position, State, TenTwentyThirty};
 use crate::games::watcher::Watcher;
 
@@ -41,7 +41,7 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
         busy &= !freed;
         watched &= !freed;
         for (lane, (index, case)) in each_lane(freed).zip(&mut queue) {
-            lanes.start(lane, case);
+            lanes.start(lane, case.padded_cards(), case.cards().len(), case.piles());
             let last_step = step + DEALS_PER_CARD * case.cards().len() as u64;
             games[lane] = LaneGame { index, first_step: step, last_step };
             busy |= 1 << lane;
@@ -57,7 +57,7 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
         }
         for lane in each_lane(freed) {
             let LaneGame { index, first_step, .. } = games[lane];
-            outcomes[index] = lanes.outcome(lane, step + 1 - first_step);
+            outcomes[index] = outcome(&lanes, lane, step + 1 - first_step);
         }
         if step % PATROL_STEPS == 0 {
             for lane in each_lane(busy) {
@@ -66,6 +66,14 @@ pub(super) fn play<S: Simd, W: Watcher<TenTwentyThirty>>(
         }
     }
     outcomes
+}
+
+#[inline(always)]
+fn outcome(lanes: &Lanes, lane: usize, deals: u64) -> Option<Outcome> {
+    lanes.end(lane).map(|end| match end {
+        End::Win => Outcome::Win(deals),
+        End::Loss => Outcome::Loss(deals),
+    })
 }
 
 /// One game from the middle, in a lane, for as long as a batch would keep it there.
@@ -81,7 +89,7 @@ pub(super) fn play_from<S: Simd>(
         let has_stopped = lanes.step(simd, 1 << lane) != 0;
         show(&lanes.state(lane, deals));
         if has_stopped {
-            return lanes.outcome(lane, deals);
+            return outcome(&lanes, lane, deals);
         }
     }
     None

@@ -1,10 +1,11 @@
-//! The optimized 10-20-30 engine: [`table`] plays one game, and [`batch`] many at once.
+//! The optimized 10-20-30 engine: [`one_game`] plays one game, and [`batch`] many at once.
 //!
 //! Whatever is generic over `Simd` is `#[inline(always)]`, since only code inlined into a
 //! `dispatch!` is compiled with that level's instructions.
 
 mod batch;
 mod lanes;
+mod one_game;
 mod pick_up;
 mod table;
 
@@ -30,7 +31,7 @@ impl Fast {
 
     pub(super) fn play_from(self, position: &Position, show: &mut dyn FnMut(&State)) -> Outcome {
         let start = State::new(0, &position.deck, &position.piles, position.next_pile);
-        dispatch!(self.0, simd => table::play_from(simd, &start, show))
+        dispatch!(self.0, simd => one_game::play_from(simd, &start, show))
     }
 
     pub(super) fn play_in_a_lane_from(
@@ -50,11 +51,11 @@ impl Fast {
 
 impl Engine<TenTwentyThirty> for Fast {
     fn play(&self, case: &Case) -> Outcome {
-        dispatch!(self.0, simd => table::play(simd, case, |_| {}))
+        dispatch!(self.0, simd => one_game::play(simd, case, |_| {}))
     }
 
     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
-        dispatch!(self.0, simd => table::play(simd, case, show))
+        dispatch!(self.0, simd => one_game::play(simd, case, show))
     }
 
     fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {

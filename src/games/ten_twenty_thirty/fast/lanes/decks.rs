@@ -1,4 +1,5 @@
-//! The decks of every lane, as one tape with a row for each step.
+//! The decks of every lane, as one tape with a row for each step. Every deal takes exactly one
+//! card from the top, and pick-ups only add to the bottom.
 
 use fearless_simd::{prelude::*, u8x32};
 
@@ -75,6 +76,11 @@ impl Decks {
     #[inline(always)]
     pub(super) fn sizes<S: Simd>(&self, simd: S) -> u8x32<S> {
         load(simd, &self.end) - self.top
+    }
+
+    #[inline(always)]
+    pub(super) fn size(&self, lane: usize) -> u8 {
+        self.end[lane] - self.top
     }
 
     /// One lane's deck, top card first.

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::super::{Position, State};
 use super::queue::Slot;
-use super::row::LANES;
-use super::shelves::shelf;
-use super::{FIRST_PLACE, LAST_PLACE, Lanes, Position, State};
+use super::row::{FIRST_PLACE, LANES, LAST_PLACE, shelf};
+use super::step::Lanes;
 
 impl Lanes {
     /// Lays a position out in these new lanes, and gives the lane that it is in.

@@ -2,20 +2,20 @@
 //!
 //! Lanes have different numbers of piles, so a true queue would move every pile at every step.
 //! Here each step writes its pile once, into the next slot of a ring. A lane has a bit for each slot
-//! in which one of its piles still waits, and the oldest of those has the turn.
+//! in which one of its piles still waits, and the oldest of those has the turn: piles are dealt
+//! to in the order in which they were last dealt to.
 
 use std::array;
 
 use fearless_simd::{mask8x32, prelude::*, u8x32};
 
-use super::Pile;
-use super::row::{LANES, Row, load, where_set};
-use super::shelves::{FIRST_PLACE, shelf};
+use super::pile::Pile;
+use super::row::{FIRST_PLACE, LANES, Row, load, shelf, where_set};
 
 /// A pile waits for six others at most, so only this many slots are in use.
 const MAX_PILES: usize = 7;
 /// A power of two, so that going round is a mask.
-const SLOTS: usize = 8;
+pub(super) const SLOTS: usize = 8;
 
 /// A [`Pile`] in memory.
 #[derive(Clone, Copy, Default)]
@@ -30,10 +30,10 @@ pub(super) struct Slot {
 
 #[repr(C)]
 pub(super) struct Queue {
-    ring: [Slot; SLOTS],
+    pub(super) ring: [Slot; SLOTS],
     /// Bit `n` is set if a pile waits in the slot that is `n` after the oldest.
-    waiting: Row,
-    oldest: usize,
+    pub(super) waiting: Row,
+    pub(super) oldest: usize,
 }
 
 impl Queue {
@@ -121,7 +121,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    fn slot(&self, after_oldest: usize) -> &Slot {
+    pub(super) fn slot(&self, after_oldest: usize) -> &Slot {
         &self.ring[(self.oldest + after_oldest) % SLOTS]
     }
 

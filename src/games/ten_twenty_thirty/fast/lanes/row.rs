@@ -1,4 +1,4 @@
-//! A byte for each of the games that are played at once.
+//! A byte for each of the games that are played at once, and where a lane's cards lie.
 
 use std::iter;
 use std::num::NonZero;
@@ -9,6 +9,16 @@ pub(in super::super) const LANES: usize = 32;
 
 /// A byte for each lane.
 pub(super) type Row = [u8; LANES];
+
+/// Where a pile starts on its shelf, so that even an empty one has places before its end.
+pub(super) const FIRST_PLACE: u8 = 3;
+/// Places are bytes, so a game must stop once a pile ends here.
+pub(super) const LAST_PLACE: u8 = u8::MAX;
+
+/// The shelf of a lane's pile, counted from the left.
+pub(super) fn shelf(lane: usize, pile: usize) -> u8 {
+    (8 * lane + pile) as u8
+}
 
 /// The lanes of a mask, lowest first.
 #[inline(always)]

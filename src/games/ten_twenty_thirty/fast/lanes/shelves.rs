@@ -1,22 +1,13 @@
 //! All the cards of every pile. A place holds a pair, so that one load fetches two cards.
+//! Pick-ups take only from the ends, so two cards of a pile stay neighbours until one goes.
 
 use std::hint::black_box;
 use std::iter;
 
 use fearless_simd::{prelude::*, u8x32};
 
-use super::Pile;
+use super::pile::Pile;
 use super::row::{LANES, Row, each_lane};
-
-/// Where a pile starts on its shelf, so that even an empty one has places before its end.
-pub(super) const FIRST_PLACE: u8 = 3;
-/// Places are bytes, so a game must stop once a pile ends here.
-pub(super) const LAST_PLACE: u8 = u8::MAX;
-
-/// The shelf of a lane's pile, counted from the left.
-pub(super) fn shelf(lane: usize, pile: usize) -> u8 {
-    (8 * lane + pile) as u8
-}
 
 /// By place, then by shelf: a card, plus 16 times the card before it. There is a place more than
 /// play needs, so that no index made from a byte needs checking.
