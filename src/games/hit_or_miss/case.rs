@@ -28,16 +28,19 @@ pub enum GiveUp {
 
 impl Case {
     /// The number of players.
+    #[inline]
     pub fn players(&self) -> usize {
         usize::from(self.settings()[0])
     }
 
     /// The highest card, after which a count wraps to 1.
+    #[inline]
     pub fn ranks(&self) -> u8 {
         self.settings()[1]
     }
 
     /// The rule for giving up.
+    #[inline]
     pub fn give_up(&self) -> GiveUp {
         if self.settings()[2] == 0 { GiveUp::Exact } else { GiveUp::Stall }
     }
@@ -121,11 +124,13 @@ impl State {
     }
 
     /// The card that the player got rid of on this turn.
+    #[inline]
     pub fn hit(&self) -> Option<u8> {
         self.hit
     }
 
     /// The player's hand, top card first.
+    #[inline]
     pub fn hand(&self) -> &[u8] {
         &self.hand
     }

@@ -14,6 +14,7 @@ pub type Case = crate::model::Case<TenTwentyThirty>;
 
 impl Case {
     /// The number of piles at the start.
+    #[inline]
     pub fn piles(&self) -> usize {
         usize::from(self.settings()[0])
     }
@@ -89,15 +90,18 @@ impl State {
     }
 
     /// The deck, top card first.
+    #[inline]
     pub fn deck(&self) -> &[u8] {
         &self.cards[..usize::from(self.ends[0])]
     }
 
     /// The piles that remain, left to right.
+    #[inline]
     pub fn piles(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         (0..usize::from(self.pile_count)).map(|index| self.pile(index))
     }
 
+    #[inline]
     pub(super) fn pile(&self, index: usize) -> &[u8] {
         &self.cards[usize::from(self.ends[index])..usize::from(self.ends[index + 1])]
     }

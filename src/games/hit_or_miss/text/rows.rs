@@ -4,6 +4,7 @@ use crate::games::hit_or_miss::State;
 use crate::model::case::spaced;
 
 impl crate::model::State for State {
+    #[inline]
     fn moment(&self) -> u64 {
         self.round << 8 | u64::from(self.player)
     }

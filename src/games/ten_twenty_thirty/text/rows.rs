@@ -5,6 +5,7 @@ use crate::games::ten_twenty_thirty::deals::PileNumbers;
 use crate::model::case::spaced;
 
 impl crate::model::State for State {
+    #[inline]
     fn moment(&self) -> u64 {
         self.deal
     }
