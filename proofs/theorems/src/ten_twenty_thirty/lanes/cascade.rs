@@ -1,0 +1,43 @@
+//! What `step` calls in place of the pick-up loop. It proves that the loop's invariant holds at the
+//! start, and goes on from any state that has it. The theorem of the loop makes that sound.
+
+use std::cell::RefCell;
+
+use symbolic::prelude::Simd;
+use symbolic::{assume, prove};
+
+use super::decks::Decks;
+use super::invariant::{Cards, Kept, holds_in_the_loop, unknown_pile};
+use super::pile::Pile;
+use super::shelves::Shelves;
+
+/// The cards, by the rules, before the pick-ups and after them.
+pub(super) struct Cascade {
+    pub before: Cards,
+    pub after: Cards,
+}
+
+thread_local!(pub(super) static EXPECTED: RefCell<Option<Cascade>> = RefCell::default());
+
+pub(super) fn pick_up_all<S: Simd>(
+    decks: &mut Decks,
+    shelves: &Shelves,
+    dealt: Pile<S>,
+    busy: u32,
+) -> Pile<S> {
+    let Cascade { before, after } = EXPECTED.take().expect("refuted: a step picks up twice");
+    assert_eq!(busy, u32::MAX, "refuted: a busy lane does not pick up");
+    let unwritten = dealt.end.lane - 1;
+    prove("the deck gives its top card", decks.0.equals(&before.deck));
+    prove("the pile takes that card", holds_in_the_loop(dealt, dealt, &before.pile));
+    prove(
+        "the pile's other cards are shelved",
+        Kept::of_pile(dealt).is_shelved(shelves, &before.pile, unwritten),
+    );
+
+    let pile = unknown_pile(dealt.end.simd);
+    assume(holds_in_the_loop(pile, dealt, &after.pile));
+    Kept::of_pile(pile).assume_shelved(shelves, &after.pile, unwritten);
+    decks.0 = after.deck;
+    pile
+}

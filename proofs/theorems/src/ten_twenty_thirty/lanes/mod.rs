@@ -1,0 +1,20 @@
+//! The product's lanes, with three files replaced by contracts: `decks` and `shelves`, whose scalar
+//! loops the stand-in cannot follow, and `cascade`, whose loop is proved by itself.
+#![allow(dead_code, reason = "what starts and ends a game is scalar code, and is enumerated")]
+
+#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/pile.rs"]
+mod pile;
+#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/queue.rs"]
+mod queue;
+#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/cascade.rs"]
+mod real_cascade;
+#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/row.rs"]
+mod row;
+#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/step.rs"]
+mod step;
+
+mod cascade;
+mod decks;
+pub mod invariant;
+mod shelves;
+pub mod theorems;
