@@ -43,7 +43,7 @@ fn both_engines_are_shown_side_by_side_alone_and_in_a_batch() {
     ran.prints("naive | fast (").prints("after deal 5:").prints("both end with \"Draw: 8\"");
     run("trace 10-20-30 --deck 'piles=9 cards=1'").refuses("piles must be 1 to 7");
 
-    let case = "case: players=2 ranks=3 give-up=exact cards=1 3 2 2\n";
+    let case = "case: players=2 ranks=3 give-up=exact cards=1 2 3 1\n";
     let finding = format!("twindeck finding 1\ngame: hit-or-miss\n{}", case.repeat(20));
     feed("trace hit-or-miss --case 18 --side-by-side", finding)
         .exits(0)
