@@ -71,6 +71,16 @@ impl Default for Cpu {
 /// Runs `$kernel` compiled for the level of a [`Cpu`], which it gets as `$simd`. The macro of the same
 /// name in `fearless_simd` would also compile it for SSE4.2, which no `Cpu` selects.
 macro_rules! dispatch {
+    // For a kernel that is slower with AVX-512.
+    (up_to_avx2 $cpu:expr, $simd:ident => $kernel:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        match $cpu.proof.as_avx2() {
+            Some(avx2) => dispatch!(@at avx2, $simd => $kernel),
+            None => dispatch!(@at $cpu.proof.as_sse2().expect("x86-64 has SSE2"), $simd => $kernel),
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($cpu.proof, $simd => $kernel)
+    }};
     ($cpu:expr, $simd:ident => $kernel:expr) => {{
         #[cfg(target_arch = "x86_64")]
         match $cpu.proof {

@@ -128,7 +128,8 @@ fn play_later<W: Watcher<HitOrMiss>, const STALL: bool>(
     watched: Option<usize>,
     watcher: &mut W,
 ) -> PlayerEnd {
-    dispatch!(cpu, simd => {
+    // Each round waits for the last one's masks, and those of AVX-512 take longer to come.
+    dispatch!(up_to_avx2 cpu, simd => {
         later_player::play::<_, STALL>(later_hand::empty(simd), tape, ranks, |after: AfterRound<_>| {
             if W::IS_WATCHING && let Some(state) = watched.and_then(|lane| after.state(lane, player)) {
                 watcher.show(&state);

@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 
 use super::State;
 use super::later_hand::{EVEN, Move, Player, Rest, Sizes, max_pairs, play_two_rounds};
-use super::row::Row;
+use super::row::{Lanes, Row};
 use super::tape::{BLOCK, Tape};
 
 /// How a player ended in each lane.
@@ -46,12 +46,8 @@ pub(super) fn play<S: Simd, const STALL: bool>(
     // Blocks up to the last in which a card is received or passed on.
     let mut busy_blocks = tape.blocks();
     for index in 0.. {
-        if index >= busy_blocks {
-            // In this many misses each hand and its count come round together.
-            let period = usize::from(ranks) * usize::from(player.size.reduce_max());
-            if (index - busy_blocks) * BLOCK >= period {
-                break;
-            }
+        if index >= busy_blocks && is_over(player.size, (index - busy_blocks) * BLOCK, ranks) {
+            break;
         }
         let block = tape.block(index);
         let size_if_no_hit = player.size_if_no_hit(block);
@@ -79,6 +75,16 @@ pub(super) fn play<S: Simd, const STALL: bool>(
         stuck: player.size.simd_ne(0).to_bitmask(),
         stalled: player.stall_rule.stalled.to_bitmask(),
     }
+}
+
+/// Whether hands of these sizes will never hit, after so many rounds with no hit and no card to come.
+#[inline(always)]
+fn is_over<S: Simd>(sizes: Lanes<S>, idle_rounds: usize, ranks: u8) -> bool {
+    // A hand and its count come round together in `ranks` laps of the hand. If the size is a multiple
+    // of the ranks, as that of a stuck hand nearly always is, they do so in one lap.
+    let lap = usize::from(sizes.reduce_max());
+    let needs_one_lap = || sizes.to_array().iter().all(|&size| size == 0 || size % ranks == 0);
+    idle_rounds >= usize::from(ranks) * lap || idle_rounds >= lap && needs_one_lap()
 }
 
 impl<S: Simd> AfterRound<'_, S> {

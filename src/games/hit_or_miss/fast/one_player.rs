@@ -50,7 +50,7 @@ impl Fast {
             let round = arrival.after_round as usize - 1;
             tape.put(lane, round, [(round, arrival.card)].into_iter());
         }
-        dispatch!(self.0, simd => {
+        dispatch!(up_to_avx2 self.0, simd => {
             let hands = holding(simd, position);
             later_player::play::<_, STALL>(hands, &mut tape, ranks, |after: AfterRound<_>| {
                 if let Some(state) = after.state(lane, 0) {
