@@ -1,4 +1,4 @@
-//! Counts the false alarms and the misses of `twindeck compare`, for docs/compare.md. It takes ten
+//! Counts the false alarms and the misses of `twindeck compare`, for docs/figures.md. It takes ten
 //! minutes.
 
 use std::fs;

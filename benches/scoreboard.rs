@@ -1,4 +1,4 @@
-//! Prints the scoreboard of docs/assurance.md: how soon each method finds each planted fault.
+//! Prints the scoreboard, whose totals are in docs/figures.md: how soon each method finds each planted fault.
 //! Arguments keep only the faults whose name or origin contains one of them.
 
 #[path = "../tests/gallery/faults.rs"]

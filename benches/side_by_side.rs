@@ -1,5 +1,5 @@
 //! Times `twindeck solve` and the C++ reference programs on the same decks, whole process and one
-//! thread, and prints the first table of performance in docs/fast-engines.md.
+//! thread, and prints their times for docs/figures.md.
 
 use std::fs::{self, File};
 use std::path::Path;
