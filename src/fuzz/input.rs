@@ -40,3 +40,19 @@ input!(
     /// A legal case at any place in a batch of up to 511, for [`Engine::play_batch`](crate::Engine).
     Batch, bytes::BATCH_HEADER, bytes::batch
 );
+
+/// A standard case, and then a number that chooses its neighbours and its path.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Seeded<G: Game> {
+    pub case: Case<G>,
+    pub seed: u64,
+}
+
+/// A tuple would have libFuzzer pass over every input that is shorter than the number.
+impl<'a, G: Game> Arbitrary<'a> for Seeded<G> {
+    fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
+        let data = input.bytes(input.len())?;
+        Ok(Self { case: bytes::standard(data), seed: bytes::seed::<G>(data) })
+    }
+}

@@ -34,7 +34,7 @@ mod tally;
 mod target;
 mod users_engine;
 
-pub use input::{AnyCase, Batch, Standard};
+pub use input::{AnyCase, Batch, Seeded, Standard};
 pub use mutators::{mutate, mutate_any, mutate_with_seed, seeds};
 pub use own_engines::check_fast_engines;
 pub use parser::{check_parser, valid_input};

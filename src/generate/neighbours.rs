@@ -27,12 +27,17 @@ enum Shape {
     Copies,
     /// The lanes do the same for a while, and then part.
     NearCopies,
+    /// Every other lane holds one other game, under any rule. So all but this one may end early.
+    OddOneOut,
 }
 
 /// Copies are few games for their time, so they come seldom.
-const SHAPES: [Shape; 8] = {
+const SHAPES: [Shape; 10] = {
     use Shape::*;
-    [Unrelated, Unrelated, Unrelated, Unrelated, Quiet, Quiet, Copies, NearCopies]
+    [
+        Unrelated, Unrelated, Unrelated, Unrelated, Quiet, Quiet, Copies, NearCopies, OddOneOut,
+        OddOneOut,
+    ]
 };
 
 pub(crate) struct Neighbourhood<G> {
@@ -49,23 +54,29 @@ impl<G: Game> Neighbourhood<G> {
         let is_standard = case.is_standard();
         let size = match shape {
             Shape::Unrelated | Shape::Quiet => rng.usize(LANES..3 * LANES),
-            Shape::Copies | Shape::NearCopies => rng.usize(LANES - 1..LANES + LANES / 4),
+            Shape::Copies | Shape::NearCopies | Shape::OddOneOut => {
+                rng.usize(LANES - 1..LANES + LANES / 4)
+            }
         };
         // A batch all under one rule may take a path of its own.
-        let mixes_rules = shape != Shape::Copies && rng.bool();
-        let mut cases = Vec::new();
-        for _ in 0..size {
+        let mixes_rules = shape == Shape::OddOneOut || rng.bool();
+        let unrelated =
+            |rng: &mut Rng| if is_standard { shuffled(rng) } else { of_the_same_size(rng, case) };
+        let mut neighbour = || {
             let other = match shape {
-                Shape::Copies => *case,
+                Shape::Copies => return *case,
                 Shape::NearCopies if is_standard => mutated(rng, *case),
                 Shape::NearCopies => with_its_bottom_shuffled(rng, *case),
-                Shape::Unrelated | Shape::Quiet if is_standard => shuffled(rng),
-                Shape::Unrelated | Shape::Quiet => of_the_same_size(rng, case),
+                Shape::Unrelated | Shape::OddOneOut => unrelated(rng),
+                Shape::Quiet => at_lowest_sizes(unrelated(rng)),
             };
-            let other = if shape == Shape::Quiet { at_lowest_sizes(other) } else { other };
             let is_under_its_rule = !mixes_rules || rng.bool();
-            cases.push(under_rule_of(other, is_under_its_rule.then_some(case)));
-        }
+            under_rule_of(other, is_under_its_rule.then_some(case))
+        };
+        let mut cases = match shape {
+            Shape::OddOneOut => vec![neighbour(); size],
+            _ => (0..size).map(|_| neighbour()).collect(),
+        };
         if shape == Shape::Unrelated {
             for _ in 0..COPIES_AMONG_OTHERS {
                 cases.insert(rng.usize(..cases.len()), *case);
@@ -127,6 +138,7 @@ mod tests {
         let data = [9, 5, 1, 3, 3, 9, 2, 7];
         for case in [bytes::standard::<HitOrMiss>(&data), bytes::any(&data)] {
             let (mut has_copies, mut has_quiet, mut has_all_lanes_apart) = (false, false, false);
+            let mut has_odd_one_out = false;
             for seed in 0..100 {
                 let Neighbourhood { cases, at } = Neighbourhood::of(&case, seed, |_| true);
                 assert!(cases[at] == case && cases.len() >= LANES);
@@ -136,10 +148,11 @@ mod tests {
                 }
                 let different = FxHashSet::from_iter(&cases).len();
                 has_copies |= different == 1;
+                has_odd_one_out |= different == 2;
                 has_all_lanes_apart |= different > LANES;
                 has_quiet |= cases.iter().filter(|other| other.players() > 1).count() == 1;
             }
-            assert!(has_copies && has_quiet && has_all_lanes_apart);
+            assert!(has_copies && has_odd_one_out && has_quiet && has_all_lanes_apart);
         }
     }
 }

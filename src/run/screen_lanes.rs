@@ -12,6 +12,9 @@ use crate::model::{Block, Case, Engine, Game, Source, State};
 
 /// The batches around rare games in each round. They take about a third of its time.
 const NEIGHBOURHOODS: u64 = 40;
+/// One round in this many repeats its games, until a 16-bit count of games or steps would overflow.
+const HUGE_ONE_IN: u64 = 53;
+const HUGE_BATCH: usize = 70_000;
 
 /// The longest game of each outcome, and its length.
 type Longest<G> = BTreeMap<&'static str, (u64, Case<G>)>;
@@ -43,7 +46,8 @@ fn unrelated_games<G: Game>(
         let variants = campaign.rules.apply(case);
         variants[index * (round as usize % 2) % variants.len()]
     };
-    let cases: Vec<_> = given.iter().enumerate().map(under_one_rule).collect();
+    let size = if (round + 1).is_multiple_of(HUGE_ONE_IN) { HUGE_BATCH } else { given.len() };
+    let cases: Vec<_> = given.iter().enumerate().map(under_one_rule).cycle().take(size).collect();
     // The engines take turns, two rounds each.
     let index = round as usize / 2 % campaign.engines.checked.len();
     let lanes = LaneScreen { engines: &campaign.engines, index, cases: &cases };

@@ -4,7 +4,7 @@
 mod planted;
 
 use planted::{Named, PLANTED, Planted, decode};
-use twindeck::fuzz::{Standard, check_fast_engines, mutate_with_seed};
+use twindeck::fuzz::{Seeded, check_fast_engines, mutate_with_seed};
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
 use twindeck::judge::Judged;
 use twindeck::{Case, Engine, Game};
@@ -41,8 +41,8 @@ fn check<G: Judged>(bytes: &[u8], fault: fn(&Case<G>) -> G::Outcome)
 where
     Reference: Engine<G>,
 {
-    let (input, seed): (Standard<G>, u64) = decode(bytes);
-    check_fast_engines(input.as_ref(), seed, |is_reference_chosen| {
+    let Seeded::<G> { case, seed } = decode(bytes);
+    check_fast_engines(&[case], seed, |is_reference_chosen| {
         Some(Box::new(WithReference { fault: Named(fault), is_reference_chosen }) as _)
     });
 }

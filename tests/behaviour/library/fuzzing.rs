@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
-use arbitrary::Unstructured;
-use twindeck::fuzz::{self, AnyCase, Batch, Standard};
+use arbitrary::{Arbitrary, Unstructured};
+use twindeck::fuzz::{self, AnyCase, Batch, Seeded, Standard};
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
 use twindeck::{Case, Check, Game};
 
@@ -151,4 +151,15 @@ fn trace_reads_artifacts() {
         .prints("compared");
     folder.write("junk", [1, 2, 3]);
     folder.run("trace hit-or-miss junk").refuses("line 1");
+}
+
+/// libFuzzer passes over an input that is shorter than its type's size hint.
+#[test]
+fn a_stored_input_with_no_seed_is_still_the_same_case() {
+    assert_eq!(Seeded::<HitOrMiss>::size_hint(0).0, 0);
+    for bytes in [&[][..], &[3, 1, 4], &[7; 55]] {
+        let Seeded::<HitOrMiss> { case, seed } = decode(bytes);
+        assert_eq!((&[case][..], seed), (decode::<Standard<_>>(bytes).as_ref(), 0));
+    }
+    assert_ne!(decode::<Seeded<HitOrMiss>>(&[7; 60]).seed, 0);
 }
