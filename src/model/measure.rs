@@ -6,7 +6,7 @@ use crate::text::grouped;
 
 const BUFFER_SIZES: [u64; 8] = [64, 100, 128, 256, 512, 1000, 1024, 2048];
 
-/// What [`Game::measure`] fills in. A name is a phrase that reads well after its value, such as
+/// What [`Game::measure`](crate::Game::measure) fills in. A name reads well after its value, such as
 /// `"deals in the cycle"`. Each kind of outcome is searched and reported separately.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Measures {
