@@ -12,6 +12,6 @@ fi
 
 reports=$(mktemp -d shards.XXXXXX)
 # A shard that finds something exits 1. The merge gives the verdict, and names a lost shard.
-sbatch --wait --array "1-$1" --cpus-per-task "${CPUS_PER_TASK:-4}" \
+sbatch --wait --array "1-$1" --cpus-per-task "${CPUS_PER_TASK:-1}" \
     --output "$reports/%a.json" --error "$reports/%a.log" "$0" "$@" >&2 || true
 "$twindeck" merge "$reports"/*.json
