@@ -22,8 +22,9 @@ use crate::text::shell_path;
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// Screening plays some forty times as many games, and lockstep looks at each far more closely.
 const SCREENING_SHARE: f64 = 0.62;
-/// The parser gets an input for each of `--cases`, or this many, which add a few hundredths to a time.
-const LAYOUTS_PER_SECOND: f64 = 3000.0;
+/// The parser gets inputs by the run's time or by its cases, so few that they add a few hundredths to it.
+const LAYOUTS_PER_SECOND: f64 = 1000.0;
+const CASES_PER_LAYOUT: u64 = 8;
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]
@@ -102,7 +103,7 @@ fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
     let mut report = play(options.engines.campaign(), plan, &|progress| line.show(progress));
     if report.passed() && !report.idle && !options.uniform {
         let by_time = time.map(|time| (time.as_secs_f64() * LAYOUTS_PER_SECOND) as u64);
-        let inputs = cases.or(by_time).unwrap_or(0);
+        let inputs = cases.map(|cases| cases.div_ceil(CASES_PER_LAYOUT)).or(by_time).unwrap_or(0);
         let EngineRun { simd, out, .. } = &options.engines;
         check_parser::<G>(inputs, &simd.levels(), &FindingStore::new(out), &mut report);
     }

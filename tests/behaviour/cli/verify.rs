@@ -20,6 +20,7 @@ fn a_run_says_what_it_covered_whatever_its_threads_and_shards() {
     for (report, game) in whole.reports().iter().zip(GAMES) {
         let head = ["format", "game", "seed", "cases", "verdict", "findings"].map(|at| &report[at]);
         assert_eq!(json!(head), json!([1, game, 7, 3300, "AC", []]));
+        assert!(report["parsed"].as_u64().unwrap() > 400);
         let outcomes = report["outcomes"].as_object().unwrap().values();
         assert_eq!(outcomes.map(|count| count.as_u64().unwrap()).sum::<u64>(), 3300);
     }
