@@ -1,5 +1,7 @@
 //! The engines of one comparison, and how the baseline plays a case.
 
+use std::cell::Cell;
+
 use super::Failure;
 use super::isolate::{NoOutcome, Role, protect, record};
 use super::referee::Referee;
@@ -11,6 +13,11 @@ pub(crate) struct Engines<G> {
     pub checked: Vec<Box<dyn Engine<G>>>,
     /// A program that gives only outcomes, and that may decline a case which the others play.
     pub reference: Option<Box<dyn Engine<G>>>,
+}
+
+thread_local! {
+    /// The moves that baselines have played on this thread, which is a clock that load cannot change.
+    pub(super) static BASELINE_MOVES: Cell<u64> = const { Cell::new(0) };
 }
 
 /// How the baseline played one case.
@@ -67,7 +74,9 @@ impl<G: Game> Engines<G> {
         if !self.all_play(case) {
             return Ok(None);
         }
-        let outcome = match record(Role::Baseline, &*self.baseline, case, buffer) {
+        let played = record(Role::Baseline, &*self.baseline, case, buffer);
+        BASELINE_MOVES.set(BASELINE_MOVES.get() + buffer.len() as u64);
+        let outcome = match played {
             Ok(outcome) => outcome,
             Err(NoOutcome::TooLong) => return Ok(None),
             Err(panic) => {

@@ -6,8 +6,8 @@ use super::shrink_game::{Shrinker, cards_in};
 use super::{Engines, Failure, Place, Tries, delta_debug};
 use crate::model::{Case, Finding, Game};
 
-/// A try counts once for each card of its games, so this is some 4,000 tries of a full deck.
-const TRIES: u64 = 200_000;
+/// A try counts for the cards and the moves of its games, so this is some 3,000 tries of a shuffle.
+const TRIES: u64 = 300_000;
 
 /// The smallest finding that fails as `cases` did, and its failure. `None` if `cases` pass when
 /// they are played again.
@@ -38,7 +38,7 @@ pub(crate) fn shrink<G: Game>(
     let symptom = failure.symptom.clone();
     let fails = |cases: &[Case<G>]| {
         tries.spend(cards_in(cases));
-        let failure = *batch::check_all(engines, cases).err()?;
+        let failure = *tries.spend_on(|| batch::check_all(engines, cases)).err()?;
         (failure.symptom == symptom).then_some(failure)
     };
     let cases = delta_debug(cases, tries, |fewer| {

@@ -61,7 +61,7 @@ pub(super) fn shrink_batch<G: Game>(
         if !batch.iter().all(|case| engines.all_play(case)) {
             return None;
         }
-        let failure = *batch::check_lane(engines, &batch, at).err()?;
+        let failure = *tries.spend_on(|| batch::check_lane(engines, &batch, at)).err()?;
         (failure.symptom == symptom && failure.place.lane().is_none_or(|lane| lane == at))
             .then_some(failure)
     };
