@@ -149,9 +149,13 @@ fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
                 replay_parser::<G>(&file.bytes)
             }
             Some(file) if is_position => replay_position::<G>(&file.bytes, &mut others),
-            _ => {
+            file => {
                 blocks.extend(replay::load_file::<G>(path)?);
-                continue;
+                // Bytes outside a target's folder may be any target's. They count as their cases alone.
+                let Some(file) = file.filter(|file| file.target().is_none()) else { continue };
+                let uncounted = &mut Report::new::<G>(Header::new(Command::Replay));
+                replay_parser::<G>(&file.bytes)
+                    .or_else(|| replay_position::<G>(&file.bytes, uncounted))
             }
         };
         if let Some(mut finding) = finding {
