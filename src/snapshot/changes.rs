@@ -74,9 +74,9 @@ fn name_of(path: &Path) -> Option<String> {
     Some(path.strip_suffix(".new").unwrap_or(&path).strip_suffix(".snap")?.to_owned())
 }
 
-/// A snapshot's text as insta compares it: without the header, CRLF or blank space at the end.
+/// A snapshot's text without its header or blank space at the end, whatever its line ends were.
 fn body(file: &str) -> String {
-    let file = file.replace("\r\n", "\n");
+    let file = file.replace("\r\n", "\n").replace('\r', "\n");
     let after_header = file.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"));
     after_header.map_or(&file[..], |(_, body)| body).trim_end().to_owned()
 }

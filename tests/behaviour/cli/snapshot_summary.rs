@@ -50,6 +50,9 @@ fn a_wrong_engine_in_any_crate_is_named_until_it_is_mended() {
     folder.shell("mv tests/mine.snap.new tests/mine.snap").exits(0);
     folder.run("snapshots tests").exits(1).prints("accepted with a disagreement: 1");
 
+    folder.write("tests/mine.snap", folder.read("tests/mine.snap").replace('\n', ""));
+    folder.run("snapshots tests").exits(1).prints("accepted with a disagreement: 1");
+
     let hostile = |_: &Case| -> Outcome { panic!("`</details>`<b>") };
     folder.write("tests/mine.snap.new", file(games(&hostile, &cases)));
     folder.run("snapshots tests").exits(1).prints("`` panics: `</details>`<b> ``");
