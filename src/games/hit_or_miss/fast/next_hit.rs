@@ -73,20 +73,36 @@ pub(super) fn wrap_down<S: Simd>(numbers: Lanes<S>, ranks: u8) -> Lanes<S> {
     numbers.min(numbers - ranks)
 }
 
-/// The wait for each number of ranks, size of hand modulo that, and distance from the count up to
-/// the card. A distance of `ranks` is one of 0 that needs at least one lap.
+/// The [`waits_by_distance`] for each number of ranks, and size of hand modulo that.
 static WAITS: [[[u8; 16]; 13]; 14] = {
     let mut table = [[[NEVER; 16]; 13]; 14];
-    let mut index = 14 * 13 * 14;
-    // Backwards, so that the fewest laps are written last.
-    while index > 13 * 14 {
-        index -= 1;
-        let (ranks, size, laps) = (index / (13 * 14), index / 14 % 13, index % 14);
-        let distance = if laps == 0 { 0 } else { (laps * size + ranks - 1) % ranks + 1 };
-        table[ranks][size][distance] = (16 * laps + distance) as u8;
+    let mut ranks = 1;
+    while ranks <= 13 {
+        let mut size = 0;
+        while size < 13 {
+            table[ranks][size] = waits_by_distance(ranks, size);
+            size += 1;
+        }
+        ranks += 1;
     }
     table
 };
+
+/// The wait for each distance from the count up to the card. A distance of `ranks` is one of 0 that
+/// needs at least one lap.
+const fn waits_by_distance(ranks: usize, size: usize) -> [u8; 16] {
+    let mut waits = [NEVER; 16];
+    waits[0] = 0;
+    // The laps count down, so that the fewest are written last.
+    let mut laps = 13;
+    while laps > 0 {
+        let moved_on = laps * size % ranks;
+        let distance = if moved_on == 0 { ranks } else { moved_on };
+        waits[distance] = (16 * laps + distance) as u8;
+        laps -= 1;
+    }
+    waits
+}
 
 #[cfg(test)]
 mod tests {
