@@ -2,9 +2,8 @@
 
 use symbolic::{Bit, Byte, List, Unknown, mask8x32, u8x32};
 
-use super::later_hand::{Player, Rest};
+use super::later_hand::{Player, Rest, StallRule};
 use super::rules::{self, Steps};
-use super::stall_rule::StallRule;
 use crate::MAX_CARDS;
 
 pub(super) type Lane = Player<Unknown>;

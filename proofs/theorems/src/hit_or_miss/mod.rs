@@ -7,8 +7,6 @@ mod later_hand;
 mod next_hit;
 #[path = "../../../../src/games/hit_or_miss/fast/row.rs"]
 mod row;
-#[path = "../../../../src/games/hit_or_miss/fast/stall_rule.rs"]
-mod stall_rule;
 #[path = "../../../../src/games/hit_or_miss/fast/tape.rs"]
 mod tape;
 

@@ -13,7 +13,6 @@ mod next_hit;
 mod one_player;
 mod pipeline;
 mod row;
-mod stall_rule;
 mod tape;
 mod transpose;
 

@@ -3,10 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::first_player::FirstPlayer;
-use super::later_hand::{Player, Rest};
+use super::later_hand::{Player, Rest, StallRule};
 use super::later_player::{self, AfterRound, PlayerEnd};
 use super::row::{LANES, Lanes};
-use super::stall_rule::StallRule;
 use super::tape::Tape;
 use super::{Case, Fast, Outcome, Position, State, pipeline};
 use crate::games::hit_or_miss::GiveUp;
