@@ -6,10 +6,9 @@ use std::cell::RefCell;
 use symbolic::prelude::Simd;
 use symbolic::{assume, prove};
 
-use super::decks::Decks;
+use super::contracts::{Decks, Shelves};
 use super::invariant::{Cards, Kept, holds_in_the_loop, unknown_pile};
 use super::pile::Pile;
-use super::shelves::Shelves;
 
 /// The cards, by the rules, before the pick-ups and after them.
 pub(super) struct Cascade {

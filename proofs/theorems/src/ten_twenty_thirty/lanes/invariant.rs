@@ -5,10 +5,10 @@ use std::rc::Rc;
 use symbolic::prelude::Simd;
 use symbolic::{Bit, Byte, List, Unknown, assume, lane_of, row_of, u8x32};
 
+use super::contracts::Shelves;
 use super::pile::Pile;
 use super::queue::{Queue, SLOTS, Slot};
 use super::row::FIRST_PLACE;
-use super::shelves::Shelves;
 use crate::MAX_CARDS;
 
 /// What a lane keeps of a pile, whether that waits or is being dealt to.

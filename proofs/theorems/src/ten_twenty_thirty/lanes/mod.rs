@@ -14,7 +14,9 @@ mod row;
 mod step;
 
 mod cascade;
-mod decks;
+mod contracts;
 pub mod invariant;
-mod shelves;
 pub mod theorems;
+
+// The product's files import the contracts by these names.
+use self::{contracts as decks, contracts as shelves};

@@ -4,13 +4,12 @@ use symbolic::across_lanes::with_answers;
 use symbolic::{Bit, Byte, Unknown, assume, explain_with, prove, row_of, theorem, u8x32, witness};
 
 use super::cascade::{Cascade, EXPECTED};
-use super::decks::{Decks, THOSE_LANES};
+use super::contracts::{Decks, Shelves, THOSE_LANES};
 use super::invariant::*;
 use super::pile::Pile;
 use super::queue::SLOTS;
 use super::real_cascade::pick_up_all;
 use super::row::LAST_PLACE;
-use super::shelves::Shelves;
 use super::step::Lanes;
 use crate::MAX_CARDS;
 use crate::counterexample::{replay_line, spaced};
