@@ -1,10 +1,7 @@
 //! The lanes' players move by the rules.
 
 use symbolic::across_lanes::with_answers;
-use symbolic::{
-    Bit, Byte, List, Unknown, Word, assume, explain_with, lane_of, prove, row_of, theorem, u8x32,
-    witness,
-};
+use symbolic::{Bit, Byte, List, Unknown, Word, assume, lane_of, prove, row_of, theorem, u8x32};
 
 use super::invariant::*;
 use super::later_hand::{self, MAX_PAIRS, Rest, Sizes, max_pairs, play_two_rounds};
@@ -12,7 +9,7 @@ use super::next_hit::{NEVER, close_gap_and_find_hit};
 use super::rules::Player;
 use super::tape::BLOCK;
 use crate::MAX_CARDS;
-use crate::counterexample::{replay_line, spaced};
+use crate::counterexample::{explain_first_player, explain_later_player};
 
 /// A lane starts with the invariant.
 pub fn a_later_player_starts_empty_handed(ranks: usize) {
@@ -49,7 +46,7 @@ pub fn two_rounds_of_a_later_player(ranks: usize) {
         for needed in [0.into(), 1.into(), before.hand.len - 1, place + 2] {
             assume(has_card(&lane, &Rest(rows), &before.hand, needed));
         }
-        explain(before.clone(), received, ranks);
+        explain_later_player(before.clone(), received, ranks);
 
         let mut after = before.clone();
         let passed = received.map(|card| {
@@ -140,7 +137,7 @@ pub fn the_first_players_next_hit(ranks: usize, held: usize) {
             let hand: Vec<Byte> = (0..held).map(card_at).collect();
             assume(Bit::all(hand.iter().map(|&card| (card - 1).is_below(ranks))));
             assume(gap.is_at_most(held) & count_at_0.is_below(ranks));
-            explain_first(hand.clone(), gap, count_at_0, ranks);
+            explain_first_player(hand.clone(), gap, count_at_0, ranks);
 
             let mut rows: Vec<_> = with_gap.iter().copied().map(row_of).collect();
             let [gap_vector, count_vector] =
@@ -176,46 +173,4 @@ pub fn the_first_players_next_hit(ranks: usize, held: usize) {
             }
         },
     );
-}
-
-fn explain(player: Player, received: [Byte; 2], ranks: usize) {
-    explain_with(move || {
-        let (hand, count) = (player.hand.witness(), witness(player.count));
-        let received = received.map(|card| witness(card) as u8);
-        let steps = witness(player.steps);
-        let text = format!(
-            "received: {} (0 is none)\nsteps:    {steps} since the last hit\n",
-            spaced(&received)
-        );
-        text + &position(&hand, count, &received, ranks)
-    });
-}
-
-fn explain_first(hand: Vec<Byte>, gap: Byte, count_at_0: Byte, ranks: usize) {
-    explain_with(move || {
-        let (mut hand, gap) =
-            (Vec::from_iter(hand.into_iter().map(|card| witness(card) as u8)), witness(gap));
-        hand.rotate_left(gap);
-        position(&hand, (witness(count_at_0) + gap) % ranks + 1, &[], ranks)
-    });
-}
-
-/// The player from the top of the hand. A replay starts the stall rule afresh.
-fn position(hand: &[u8], count: usize, received: &[u8], ranks: usize) -> String {
-    let text = format!("hand:     {}\ncount:    {count}\n", spaced(hand));
-    let (mut arrivals, mut wait) = (Vec::new(), 0);
-    for &card in received {
-        arrivals.extend([wait, card].iter().filter(|_| card > 0));
-        wait = if card > 0 { 0 } else { wait + 1 };
-    }
-    if hand.is_empty() && arrivals.is_empty() {
-        return text;
-    }
-    let sizes = [ranks, 1, count, 0, hand.len(), arrivals.len() / 2].map(|number| number as u8);
-    // A card of the hand is written as its distance from the first count that it meets.
-    let distance = |(place, &card): (usize, &u8)| {
-        ((usize::from(card) + ranks * MAX_CARDS - count - place) % ranks) as u8
-    };
-    let cards: Vec<u8> = hand.iter().enumerate().map(distance).collect();
-    text + &replay_line("hit_or_miss", &[&sizes[..], &arrivals, &cards].concat())
 }

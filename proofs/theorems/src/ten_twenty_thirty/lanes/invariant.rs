@@ -79,7 +79,7 @@ fn is_pair(pair: Byte, cards: &List, index: Byte) -> Bit {
 
 /// The cards of the pile that is dealt to, and of the deck.
 #[derive(Clone)]
-pub(super) struct Cards {
+pub(crate) struct Cards {
     pub pile: List,
     pub deck: List,
 }

@@ -1,7 +1,7 @@
 //! One deal in a lane is one deal by the rules.
 
 use symbolic::across_lanes::with_answers;
-use symbolic::{Bit, Byte, Unknown, assume, explain_with, prove, row_of, theorem, u8x32, witness};
+use symbolic::{Bit, Byte, Unknown, assume, prove, row_of, theorem, u8x32};
 
 use super::cascade::{Cascade, EXPECTED};
 use super::contracts::{Decks, Shelves, THOSE_LANES};
@@ -12,7 +12,7 @@ use super::real_cascade::pick_up_all;
 use super::row::LAST_PLACE;
 use super::step::Lanes;
 use crate::MAX_CARDS;
-use crate::counterexample::{replay_line, spaced};
+use crate::counterexample::{Moment, explain_pile};
 use crate::ten_twenty_thirty::rules;
 
 const ALL_LANES: u32 = u32::MAX;
@@ -29,7 +29,7 @@ pub fn one_turn_of_the_pick_up_loop() {
         let unwritten = dealt.end.lane - 1;
         assume(holds_in_the_loop(pile, dealt, &before.pile));
         Kept::of_pile(pile).assume_shelved(&shelves, &before.pile, unwritten);
-        explain(before.clone(), pile.start.lane, Moment::AfterTheDeal);
+        explain_pile(before.clone(), pile.start.lane, Moment::AfterTheDeal);
 
         // Some lanes pick up, and the next time none does, which ends the loop after one turn.
         let one_turn = || pick_up_all(&mut decks, &shelves, pile, ALL_LANES);
@@ -79,7 +79,7 @@ pub fn one_deal(oldest: usize) {
         assume(pile.has_the_ends_of(&before.pile) & pile.end.is_below(usize::from(LAST_PLACE)));
         let shelves_before = lanes.shelves.clone();
         pile.assume_shelved(&lanes.shelves, &before.pile, NO_PLACE.into());
-        explain(before.clone(), pile.start, Moment::BeforeTheDeal);
+        explain_pile(before.clone(), pile.start, Moment::BeforeTheDeal);
 
         let mut dealt = before;
         let card = dealt.deck.pop_front_if(Bit::TRUE);
@@ -136,29 +136,5 @@ pub fn a_lane_keeps_to_its_own_shelves(oldest: usize) {
 
         queue.pass_turn(Pile { shelf: next.shelf, ..unknown_pile(Unknown) });
         prove("the shelves stay apart and the lane's own", has_its_own_shelves(&queue, lane));
-    });
-}
-
-enum Moment {
-    BeforeTheDeal,
-    AfterTheDeal,
-}
-
-/// A counterexample is replayed as a table of that one pile, before the deal.
-fn explain(cards: Cards, start: Byte, moment: Moment) {
-    explain_with(move || {
-        let (mut pile, mut deck, start) =
-            (cards.pile.witness(), cards.deck.witness(), witness(start));
-        let text = format!(
-            "pile:     {} (from place {start})\ndeck:     {}\n",
-            spaced(&pile),
-            spaced(&deck)
-        );
-        if let Moment::AfterTheDeal = moment {
-            deck.splice(..0, pile.pop());
-        }
-        let Some(deck_size_less_one) = deck.len().checked_sub(1) else { return text };
-        let sizes = [0, 0, 0, deck_size_less_one, 0, pile.len(), start].map(|number| number as u8);
-        text + &replay_line("ten_twenty_thirty", &[&sizes[..], &deck, &pile].concat())
     });
 }
