@@ -1,7 +1,7 @@
 //! One deal in a lane is one deal by the rules.
 
 use symbolic::across_lanes::with_answers;
-use symbolic::{Bit, Byte, Unknown, assume, prove, row_of, theorem, u8x32};
+use symbolic::{Bit, Byte, List, Unknown, assume, prove, row_of, theorem, u8x32};
 
 use super::cascade::{Cascade, EXPECTED};
 use super::contracts::{Decks, Shelves, THOSE_LANES};
@@ -38,17 +38,13 @@ pub fn one_turn_of_the_pick_up_loop() {
         let mut after = before.clone();
         let picks_up = rules::pick_up(&mut after.pile, &mut after.deck);
         prove("the lane picks up just when a rule fits", asked[0].is_odd().equals(picks_up));
-        prove(
-            "the next turn tests the new pile",
-            asked[1].is_odd().equals(pile.pick_up().lanes.lane),
-        );
+        let next_picks_up = pile.pick_up().lanes.lane;
+        prove("the next turn tests the new pile", asked[1].is_odd().equals(next_picks_up));
         prove("the triple goes under the deck", decks.0.equals(&after.deck));
         prove("no card is lost or made", after.count().is(before.count()));
         prove("the pile has its new ends", holds_in_the_loop(pile, dealt, &after.pile));
-        prove(
-            "the rest of the pile is shelved",
-            Kept::of_pile(pile).is_shelved(&shelves, &after.pile, unwritten),
-        );
+        let is_shelved = Kept::of_pile(pile).is_shelved(&shelves, &after.pile, unwritten);
+        prove("the rest of the pile is shelved", is_shelved);
     });
 }
 
@@ -68,40 +64,27 @@ pub fn the_pick_up_loop_never_stops_early() {
 pub fn one_deal(oldest: usize) {
     theorem("one deal in the 10-20-30 lanes", || {
         let before = Cards::unknown();
-        let mut lanes = Lanes {
-            decks: Decks(before.deck.clone()),
-            queue: unknown_queue(oldest),
-            shelves: Shelves::new(),
-        };
-        let mut other_piles = waiting_piles(&lanes.queue);
-        assume(!before.deck.is_empty() & !other_piles[0].is_empty());
-        let pile = Kept::from(other_piles.each_mut().map(|field| field.pop_front_if(Bit::TRUE)));
-        assume(pile.has_the_ends_of(&before.pile) & pile.end.is_below(usize::from(LAST_PLACE)));
+        let (mut lanes, pile, other_piles) = any_lane_about_to_deal(&before, oldest);
         let shelves_before = lanes.shelves.clone();
-        pile.assume_shelved(&lanes.shelves, &before.pile, NO_PLACE.into());
         explain_pile(before.clone(), pile.start, Moment::BeforeTheDeal);
 
         let mut dealt = before;
         let card = dealt.deck.pop_front_if(Bit::TRUE);
         dealt.pile.push_if(Bit::TRUE, card);
         let after = Cards::unknown();
-        EXPECTED.set(Some(Cascade { before: dealt, after: after.clone() }));
-        let answers = [ALL_LANES, THOSE_LANES].map(u64::from);
-        let (stopped, asked) = with_answers(&answers, || lanes.step(Unknown, ALL_LANES));
-        assert!(EXPECTED.take().is_none(), "refuted: a step does not pick up");
-        assert_eq!(stopped, THOSE_LANES, "refuted: the lanes that stop are not those of the mask");
+        let [is_playable, stops] =
+            step(&mut lanes, Cascade { before: dealt, after: after.clone() });
 
-        let new_pile = Kept::of_slot(lanes.queue.slot(SLOTS - 2));
-        prove("the step's own assertion holds", asked[0].is_odd());
+        prove("the step's own assertion holds", is_playable);
         prove("the deck is as the pick-ups left it", lanes.decks.0.equals(&after.deck));
+        let new_pile = Kept::of_slot(lanes.queue.slot(SLOTS - 2));
+        let has_its_ends = new_pile.has_the_ends_of(&after.pile);
         prove(
             "the pile keeps its ends and its shelf",
-            new_pile.has_the_ends_of(&after.pile) & new_pile.shelf.is(pile.shelf),
+            has_its_ends & new_pile.shelf.is(pile.shelf),
         );
-        prove(
-            "the whole pile is shelved",
-            new_pile.is_shelved(&lanes.shelves, &after.pile, NO_PLACE.into()),
-        );
+        let is_shelved = new_pile.is_shelved(&lanes.shelves, &after.pile, NO_PLACE.into());
+        prove("the whole pile is shelved", is_shelved);
         let (shelf, place) = (Byte::unknown(), Byte::unknown());
         let is_untouched = lanes.shelves.get(shelf, place).is(shelves_before.get(shelf, place));
         prove("no other shelf is touched", shelf.is(pile.shelf) | is_untouched);
@@ -117,7 +100,7 @@ pub fn one_deal(oldest: usize) {
         let must_stop = after.deck.is_empty()
             | waiting[0].is_empty()
             | new_pile.end.is(usize::from(LAST_PLACE));
-        prove("the lane stops just when it must", asked[1].is_odd().equals(must_stop));
+        prove("the lane stops just when it must", stops.equals(must_stop));
     });
 }
 
@@ -137,4 +120,26 @@ pub fn a_lane_keeps_to_its_own_shelves(oldest: usize) {
         queue.pass_turn(Pile { shelf: next.shelf, ..unknown_pile(Unknown) });
         prove("the shelves stay apart and the lane's own", has_its_own_shelves(&queue, lane));
     });
+}
+
+/// Any lane that can take a deal and holds these cards, the pile whose turn it is, and the other
+/// [`waiting_piles`].
+fn any_lane_about_to_deal(cards: &Cards, oldest: usize) -> (Lanes, Kept, [List; 5]) {
+    let (queue, shelves) = (unknown_queue(oldest), Shelves::new());
+    let mut piles = waiting_piles(&queue);
+    assume(!cards.deck.is_empty() & !piles[0].is_empty());
+    let pile = Kept::from(piles.each_mut().map(|field| field.pop_front_if(Bit::TRUE)));
+    assume(pile.has_the_ends_of(&cards.pile) & pile.end.is_below(usize::from(LAST_PLACE)));
+    pile.assume_shelved(&shelves, &cards.pile, NO_PLACE.into());
+    (Lanes { decks: Decks(cards.deck.clone()), queue, shelves }, pile, piles)
+}
+
+/// Runs the kernel's step with these pick-ups. Tells whether it finds the lane playable, and stops it.
+fn step(lanes: &mut Lanes, cascade: Cascade) -> [Bit; 2] {
+    EXPECTED.set(Some(cascade));
+    let answers = [ALL_LANES, THOSE_LANES].map(u64::from);
+    let (stopped, asked) = with_answers(&answers, || lanes.step(Unknown, ALL_LANES));
+    assert!(EXPECTED.take().is_none(), "refuted: a step does not pick up");
+    assert_eq!(stopped, THOSE_LANES, "refuted: the lanes that stop are not those of the mask");
+    [asked[0].is_odd(), asked[1].is_odd()]
 }
