@@ -31,6 +31,14 @@ macro_rules! at_each_level {
 }
 use at_each_level;
 
+/// Every pair of one item from each.
+fn all_pairs<A: Copy, B>(
+    firsts: impl IntoIterator<Item = A>,
+    seconds: impl IntoIterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> {
+    firsts.into_iter().flat_map(move |a| seconds.clone().into_iter().map(move |b| (a, b)))
+}
+
 /// Every list of `length` numbers from 1 to `highest`.
 fn all_lists(length: u32, highest: u8) -> impl Iterator<Item = Vec<u8>> {
     let base = usize::from(highest);

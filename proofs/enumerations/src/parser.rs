@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use crate::at_each_level;
+use crate::{all_pairs, at_each_level};
 
 #[path = "../../../src/judge/plain.rs"]
 #[allow(dead_code, reason = "only the classification is small enough")]
@@ -20,25 +20,16 @@ fn code(before: u8, byte: u8, after: u8, allows_crlf: bool) -> u8 {
     }
 }
 
+/// The parser gives each byte its [`code`], whichever two bytes it lies between.
 pub fn every_byte_is_classified_rightly() {
     fn check<S: Simd>(simd: S) {
         for [before, after] in (0..=u16::MAX).map(u16::to_le_bytes) {
-            for (allows_crlf, first) in
-                [false, true].into_iter().flat_map(|it| [0, 64, 128, 192].map(|first| (it, first)))
-            {
+            let [befores, afters] = [before, after].map(|byte| u8x64::splat(simd, byte));
+            for (allows_crlf, first) in all_pairs([false, true], [0, 64, 128, 192]) {
                 let text = u8x64::from_fn(simd, |place| first + place as u8);
-                let codes = plain::codes(
-                    u8x64::splat(simd, before),
-                    text,
-                    u8x64::splat(simd, after),
-                    allows_crlf,
-                );
+                let codes = plain::codes(befores, text, afters, allows_crlf).to_array();
                 let expected = text.to_array().map(|byte| code(before, byte, after, allows_crlf));
-                assert_eq!(
-                    codes.to_array(),
-                    expected,
-                    "from {first}, between {before} and {after}"
-                );
+                assert_eq!(codes, expected, "from {first}, between {before} and {after}");
             }
         }
     }

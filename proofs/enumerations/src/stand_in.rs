@@ -36,16 +36,16 @@ fn by_the_stand_in(a: u8, b: u8) -> Vec<u8> {
         .collect()
 }
 
+/// Each lane gets other bytes than its neighbours, so a result that leaks between lanes shows.
+fn operands(first: usize) -> [[u8; 32]; 2] {
+    let a = array::from_fn(|lane| (first + lane) as u8);
+    [a, array::from_fn(|lane| (first / 256 + 7 * lane) as u8)]
+}
+
+/// Each operation of the stand-in gives what the real crate does, on every pair of bytes.
 pub fn the_stand_in_computes_as_the_real_crate() {
-    // Each lane gets other bytes than its neighbours, so a result that leaks between lanes shows.
-    let rows = |first: usize| -> [[u8; 32]; 2] {
-        [
-            array::from_fn(|lane| (first + lane) as u8),
-            array::from_fn(|lane| (first / 256 + 7 * lane) as u8),
-        ]
-    };
     let mut expected = Vec::new();
-    for [a, b] in (0..1 << 16).step_by(32).map(rows) {
+    for [a, b] in (0..1 << 16).step_by(32).map(operands) {
         expected.push(([a, b], array::from_fn(|lane| by_the_stand_in(a[lane], b[lane]))));
     }
     for cpu in Cpu::all() {

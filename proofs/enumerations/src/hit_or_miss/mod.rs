@@ -22,23 +22,17 @@ use twindeck::games::hit_or_miss::{Case, GiveUp, HitOrMiss, Outcome, State};
 
 use self::hand::Hand;
 use self::position::{Arrival, Position};
-use crate::{all_lists, at_each_level};
+use crate::{all_lists, all_pairs, at_each_level};
 
-/// Every player of up to three cards and four ranks, who gets one more card soon or after any stall.
+/// The trusted rules play as the naive engine does, for every player of up to three cards and four
+/// ranks who gets one more card soon or after any stall.
 pub fn the_rules_are_the_naive_engines() {
-    for (ranks, size) in (1..=4).flat_map(|ranks| (0..=3).map(move |size| (ranks, size))) {
+    for (ranks, size) in all_pairs(1..=4, 0..=3) {
         for numbers in all_lists(size + 2, ranks) {
             let [count, card, ref hand @ ..] = numbers[..] else { unreachable!() };
             for after_round in [1, 2, 5, 15] {
-                let arrivals = vec![Arrival { after_round, card }];
-                follow(&Position {
-                    ranks,
-                    give_up: GiveUp::Exact,
-                    count,
-                    hand: hand.to_vec(),
-                    arrivals,
-                    lane: 0,
-                });
+                let (hand, arrivals) = (hand.to_vec(), vec![Arrival { after_round, card }]);
+                follow(&Position { ranks, give_up: GiveUp::Exact, count, hand, arrivals, lane: 0 });
             }
         }
     }
@@ -86,20 +80,23 @@ fn count_after(moves: usize, count: u8, ranks: u8) -> u8 {
     ((usize::from(count) - 1 + moves) % usize::from(ranks)) as u8 + 1
 }
 
-/// Each card is compared with its count by itself, so a hand in which only one card can hit, at each
-/// place and of each rank, stands for all. The rubbish past a hand would hit at once.
+/// A hand in which only the `card` at `place` can hit. The rubbish past the hand would hit at once.
+fn lone_card(card: u8, place: usize, (ranks, count, size): (u8, u8, usize)) -> [u8; 64] {
+    const NO_RANK: u8 = 99;
+    array::from_fn(|at| match at {
+        _ if at >= size => count_after(at, count, ranks),
+        _ if at == place => card,
+        _ => NO_RANK,
+    })
+}
+
+/// A hand counts the misses before its next hit, if that is within its horizon. Each card is compared
+/// with its count by itself, so a lone card at each place and of each rank stands for all hands.
 pub fn the_one_game_path_sees_the_next_hit() {
     fn check<S: Simd>(simd: S) {
-        const NO_RANK: u8 = 99;
         for (ranks, count, size) in shapes() {
-            for (place, card) in
-                (0..size.max(1)).flat_map(|place| (1..=ranks).map(move |card| (place, card)))
-            {
-                let cards = array::from_fn(|at| match at {
-                    _ if at >= size => count_after(at, count, ranks),
-                    _ if at == place => card,
-                    _ => NO_RANK,
-                });
+            for (place, card) in all_pairs(0..size.max(1), 1..=ranks) {
+                let cards = lone_card(card, place, (ranks, count, size));
                 let hand = Hand::new(simd, &cards, size, ranks).counting_from(count);
                 let mut turns = (place..hand.horizon()).step_by(size.max(1)).filter(|_| size > 0);
                 let expected = turns.find(|&moves| count_after(moves, count, ranks) == card);
@@ -111,7 +108,8 @@ pub fn the_one_game_path_sees_the_next_hit() {
     at_each_level!(check);
 }
 
-/// Misses, an arrival and a hit only move cards, so cards that all differ stand for any.
+/// Misses, an arrival and a hit leave the hand and the count that the rules do. They only move cards,
+/// so cards that all differ stand for any.
 pub fn the_one_game_path_moves_the_right_cards() {
     fn check<S: Simd>(simd: S) {
         const ARRIVING: u8 = 99;
@@ -146,7 +144,7 @@ pub fn the_one_game_path_moves_the_right_cards() {
     at_each_level!(check);
 }
 
-/// It only moves bytes, so it is enough to see which row and which lane each comes from.
+/// `transpose` swaps rows and lanes. It only moves bytes, so it is enough to see where each comes from.
 pub fn transpose_swaps_rows_and_lanes() {
     fn check<S: Simd>(simd: S) {
         let by_row: [[u8; 32]; 32] = array::from_fn(|row| [row as u8; 32]);

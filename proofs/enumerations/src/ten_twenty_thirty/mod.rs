@@ -15,7 +15,8 @@ use symbolic::{Bit, List};
 use theorems::ten_twenty_thirty::rules;
 use twindeck::games::ten_twenty_thirty::{Case, Outcome, State, TenTwentyThirty};
 
-/// The rules look at five cards of a pile at most, so these piles have every combination of them.
+/// The trusted rule picks up what the naive engine does. It looks at five cards of a pile at most, so
+/// these piles have every combination of them.
 pub fn the_rules_are_the_naive_engines() {
     for cards in (1..=5).flat_map(|size| crate::all_lists(size, 10)) {
         let (&card, earlier) = cards.split_last().unwrap();

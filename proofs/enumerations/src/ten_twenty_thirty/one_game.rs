@@ -82,6 +82,8 @@ fn check_passing_the_turn<S: Simd>(mut table: Table<S>, mut lists: Lists, turn: 
     assert_holds(&table, &lists, next);
 }
 
+/// A deal, each pick-up and the passing of the turn do to a table what they do to lists.
+///
 /// Cards move by the sizes of four stretches alone: the deck, the piles before the turn, the pile
 /// itself, and the rest. The ends of the piles move by the number of piles and the turn.
 pub fn each_step_of_a_deal_moves_the_right_cards() {
@@ -107,6 +109,7 @@ pub fn each_step_of_a_deal_moves_the_right_cards() {
     at_each_level!(check);
 }
 
+/// The first rule whose triple sums to 10, 20 or 30 is chosen, and none for fewer than three cards.
 pub fn the_one_game_path_chooses_the_first_rule_that_fits() {
     for cards in all_lists(5, 10) {
         let [first, second, third_last, second_last, last] = cards[..] else { unreachable!() };
@@ -119,8 +122,8 @@ pub fn the_one_game_path_chooses_the_first_rule_that_fits() {
     }
 }
 
-/// Two tables are compared without their turns. Over all that the piles' heights modulo 3 can do, in
-/// games of any length, those decide the turn.
+/// The piles' heights modulo 3 decide the turn, in games of any length. So two tables can be compared
+/// without their turns.
 pub fn the_turn_follows_from_the_heights() {
     let mut turn_at = std::collections::BTreeMap::new();
     let mut waiting: Vec<_> = (1..=7).map(|piles| (vec![0u8; piles], 0)).collect();

@@ -25,7 +25,7 @@ use self::queue::{SLOTS, Slot};
 use self::row::{LANES, each_lane};
 use self::shelves::Shelves;
 use self::step::{End, Lanes};
-use crate::at_each_level;
+use crate::{all_pairs, at_each_level};
 
 /// No lane, all, each alone, all but each, and every other one.
 fn masks() -> Vec<u32> {
@@ -48,16 +48,15 @@ fn pile_of<S: Simd>(filler: u8x32<S>) -> Pile<S> {
     }
 }
 
-/// Every lane, shelf of that lane, place and size of pile. The bytes are only moved.
+/// The shelves store and fetch the bytes that their contract says, for every lane, shelf of that lane,
+/// place and size of pile. The bytes are only moved.
 pub fn the_shelves_keep_their_contract() {
     fn check<S: Simd>(simd: S) {
         let (mut shelves, mut model) = (Box::new(Shelves::new()), vec![[0u8; 256]; 257]);
-        for (nth, place) in (0..8).flat_map(|nth| (0..256).map(move |place| (nth, place))) {
+        for (nth, place) in all_pairs(0..8, 0..256) {
             let shelf = vector(simd, |lane| 8 * lane + (nth + lane) % 8);
-            let (pair, place) = (
-                vector(simd, |lane| 37 * place + 11 * lane + 101 * nth),
-                vector(simd, |lane| place + 5 * lane),
-            );
+            let pair = vector(simd, |lane| 37 * place + 11 * lane + 101 * nth);
+            let place = vector(simd, |lane| place + 5 * lane);
             shelves.put(pair, shelf, place);
             (0..LANES).for_each(|lane| {
                 model[usize::from(place[lane])][usize::from(shelf[lane])] = pair[lane]
@@ -65,16 +64,14 @@ pub fn the_shelves_keep_their_contract() {
             assert!(shelves.0[..] == model[..], "shelf {nth} of each lane");
         }
         let masks = masks();
-        for (start, size) in (0..255).flat_map(|start| (0..=52).map(move |size| (start, size))) {
+        for (start, size) in all_pairs(0..255, 0..=52) {
             let end = start + size;
             for (&picking, turn) in masks.iter().zip(start..).filter(|_| (2..256).contains(&end)) {
                 let shelf = vector(simd, |lane| 8 * lane + turn % 8);
                 let [start_row, end_row, kept] =
                     [vector(simd, |_| start), vector(simd, |_| end), vector(simd, |lane| lane)];
-                let rows = shelves.fetch_ends(
-                    picking,
-                    Pile { shelf, start: start_row, end: end_row, ..pile_of(kept) },
-                );
+                let pile = Pile { shelf, start: start_row, end: end_row, ..pile_of(kept) };
+                let rows = shelves.fetch_ends(picking, pile);
                 for lane in 0..LANES {
                     let fetched = [start + 1, end - 2, end - 1]
                         .map(|place| model[place][usize::from(shelf[lane])]);
@@ -91,7 +88,8 @@ pub fn the_shelves_keep_their_contract() {
     at_each_level!(check);
 }
 
-/// Every place of the tape, size of deck and lane, with cards that all differ.
+/// The decks draw and put under as lists do, for every place of the tape, size of deck and lane. The
+/// cards are only moved, so cards that all differ stand for any.
 pub fn the_decks_keep_their_contract() {
     fn check<S: Simd>(simd: S, top: u8, size: usize, picking: u32) {
         let mut decks = Decks::new();
@@ -126,42 +124,35 @@ fn fields(slot: &Slot, lane: usize) -> [u8; 5] {
     [slot.front, slot.back, slot.shelf, slot.start, slot.end].map(|row| row[lane])
 }
 
+/// All that the queue and the decks hold for every lane but this one.
+fn other_lanes(lanes: &Lanes, lane: usize) -> Vec<([[u8; 5]; SLOTS], u8, Vec<u8>)> {
+    let all_of = |other| {
+        let slots = lanes.queue.ring.map(|slot| fields(&slot, other));
+        (slots, lanes.queue.waiting[other], lanes.decks.cards(other).collect())
+    };
+    (0..LANES).filter(|&other| other != lane).map(all_of).collect()
+}
+
 /// A new game has the invariant that the theorems keep, and the other lanes are left as they were.
 pub fn a_game_starts_with_the_invariant() {
     let mut lanes = Box::new(Lanes::new());
-    for (oldest, piles) in (0..SLOTS).flat_map(|oldest| (1..=7).map(move |piles| (oldest, piles))) {
+    for (oldest, piles) in all_pairs(0..SLOTS, 1..=7) {
         lanes.queue.oldest = oldest;
         for lane in 0..LANES {
-            let all_of = |lanes: &Lanes, lane: usize| {
-                (
-                    lanes.queue.ring.map(|slot| fields(&slot, lane)),
-                    lanes.queue.waiting[lane],
-                    Vec::from_iter(lanes.decks.cards(lane)),
-                )
-            };
-            let others = |lanes: &Lanes| {
-                Vec::from_iter((0..LANES).filter(|&it| it != lane).map(|it| all_of(lanes, it)))
-            };
-            let before = others(&lanes);
+            let before = other_lanes(&lanes, lane);
             lanes.start(lane, &[lane as u8; 64], 52 - piles, piles);
-            assert!(
-                others(&lanes) == before
-                    && lanes.decks.cards(lane).eq(vec![lane as u8; 52 - piles])
-            );
+            assert!(other_lanes(&lanes, lane) == before);
+            assert!(lanes.decks.cards(lane).eq(vec![lane as u8; 52 - piles]));
 
             let mut shelves = Vec::new();
             for slot in lanes.queue.piles(lane) {
                 let kept = Kept::from(fields(slot, lane).map(|byte| Byte::from(usize::from(byte))));
-                assert!(
-                    kept.has_the_ends_of(&List::of(&[])) == Bit::TRUE
-                        && slot.end[lane] < row::LAST_PLACE
-                );
+                assert!(kept.has_the_ends_of(&List::of(&[])) == Bit::TRUE);
+                assert!(slot.end[lane] < row::LAST_PLACE);
                 shelves.push(usize::from(slot.shelf[lane]));
             }
-            assert!(
-                shelves.into_iter().eq(8 * lane..8 * lane + piles)
-                    && lanes.queue.waiting[lane] < 128
-            );
+            assert!(shelves.into_iter().eq(8 * lane..8 * lane + piles));
+            assert!(lanes.queue.waiting[lane] < 128);
             assert!(lanes.queue.ring.iter().all(|slot| usize::from(slot.shelf[lane] / 8) == lane));
         }
     }
@@ -170,11 +161,9 @@ pub fn a_game_starts_with_the_invariant() {
 /// A stopped lane is a loss if its deck is empty, a win if no pile waits, and otherwise not over.
 pub fn the_end_of_a_game_is_read_rightly() {
     let mut lanes = Box::new(Lanes::new());
-    for (top, size) in (0..64).flat_map(|top| (0..=52).map(move |size| (top, size))) {
+    for (top, size) in all_pairs(0..64, 0..=52) {
         lanes.decks.wind(top);
-        for (lane, waiting) in
-            (0..LANES).flat_map(|lane| (0..128).map(move |waiting| (lane, waiting)))
-        {
+        for (lane, waiting) in all_pairs(0..LANES, 0..128) {
             lanes.decks.start(lane, &[], size);
             lanes.queue.waiting[lane] = waiting;
             let expected =
@@ -184,7 +173,8 @@ pub fn the_end_of_a_game_is_read_rightly() {
     }
 }
 
-/// The loop clears one bit at a time, so every pattern in each half of the mask will do.
+/// `each_lane` gives the set bits of a mask, lowest first. It clears one bit at a time, so every
+/// pattern in each half of the mask will do.
 pub fn each_lane_gives_the_lanes_of_a_mask() {
     for mask in (0..1 << 16).flat_map(|half: u32| [half, half << 16, half << 16 | !half & 0xffff]) {
         assert!(each_lane(mask).eq((0..LANES).filter(|lane| mask >> lane & 1 == 1)), "{mask:b}");
