@@ -53,15 +53,15 @@ fn an_input_goes_in_one_run_and_keeps_its_lines_however_it_was_saved() {
 fn a_buffer_that_only_the_long_run_fills_is_a_finding_that_keeps_failing() {
     let overflows = |play: &mut Play<Game>| {
         play.status = (play.cases.len() > 10_500).into();
-        // Slow runs soon spend the shrinker's tries.
+        // Slow runs spend the shrinker's tries just after its first cut.
         if play.cases.len() > 5000 {
-            play.seconds = 0.15;
+            play.seconds = 1.3;
         }
     };
     let desk = Desk::new();
     let stress =
         |cases| desk.test(&desk.drawing::<Game>(Mix::Uniform, cases, 1), program(overflows), None);
-    for report in [stress(12_000), stress(1)] {
+    for report in [stress(12_100), stress(1)] {
         assert!(report.findings()[0].verdict == RE && report.findings()[0].cases.len() > 10_500);
     }
 }
