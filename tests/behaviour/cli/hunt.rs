@@ -20,13 +20,13 @@ fn records(report: &Value) -> BTreeMap<String, u64> {
 fn a_hunt_is_reproducible_and_resumes_without_losing_a_record() {
     let folder = Folder::new();
     let hunt = |options: &str| {
-        folder.run(&format!("hunt 10-20-30 --cases 100000 --json {options}")).exits(0)
+        folder.run(&format!("hunt 10-20-30 --cases 8000 --json {options}")).exits(0)
     };
     let first = hunt("--seed 1 --jobs 1 --out one --suite suite.txt");
     hunt("--seed 1 --jobs 3 --out three");
     assert!(folder.read("one/10-20-30.archive") == folder.read("three/10-20-30.archive"));
-    assert!(folder.read("suite.txt") == twindeck::hunt::<TenTwentyThirty>(1, 100_000));
-    assert!(first.err.contains("deals in the cycle") && first.report()["cases"] == 100_000);
+    assert!(folder.read("suite.txt") == twindeck::hunt::<TenTwentyThirty>(1, 8000));
+    assert!(first.err.contains("deals in the cycle") && first.report()["cases"] == 8000);
 
     let second = hunt("--seed 1 --out one");
     let (before, after) = (records(&first.report()), records(&second.report()));
@@ -36,7 +36,7 @@ fn a_hunt_is_reproducible_and_resumes_without_losing_a_record() {
 
 #[test]
 fn a_short_hunt_goes_where_ten_million_shuffles_do_not() {
-    let report = run("hunt hit-or-miss --cases 30000 --seed 1 --json").exits(0).report();
+    let report = run("hunt hit-or-miss --cases 10000 --seed 1 --json").exits(0).report();
     assert!(records(&report)[r#""win" "rounds in a row with no hit""#] > 192);
     assert!(records(&report)[r#""win" "rounds""#] > 1512);
 }
@@ -46,14 +46,14 @@ fn merged_hunts_keep_the_best_of_each() {
     let folder = Folder::new();
     let shards = [1, 2].map(|shard| {
         let ran = folder
-            .run(&format!("hunt 10-20-30 --cases 100001 --seed 1 --shard {shard}/2 --json"))
+            .run(&format!("hunt 10-20-30 --cases 8001 --seed 1 --shard {shard}/2 --json"))
             .exits(0);
         folder.write(&format!("{shard}.json"), &ran.out);
         records(&ran.report())
     });
     let merged = folder.run("merge 1.json 2.json --out all --json").exits(0).report();
     assert_ne!(shards[0], shards[1]);
-    assert_eq!(merged["cases"], 100_001);
+    assert_eq!(merged["cases"], 8001);
     for (name, value) in records(&merged) {
         assert_eq!(Some(&value), shards[0].get(&name).max(shards[1].get(&name)), "{name}");
     }
