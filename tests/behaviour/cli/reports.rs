@@ -2,7 +2,7 @@ use std::process::Command;
 
 use crate::support::*;
 
-const HOSTILE: &str = r#"stress 10-20-30 --cases 1 --html page.html --junit junit.xml -- printf '</pre><script>document.title="owned"</script>]]>\033'"#;
+const HOSTILE: &str = r#"stress 10-20-30 --cases 1 --junit junit.xml -- printf '</pre><script>document.title="owned"</script>]]>\033'"#;
 
 #[test]
 fn junit_counts_passes_and_failures() {
@@ -56,7 +56,7 @@ fn in_a_browser_the_game_steps_and_output_stays_text() {
         return;
     }
     let folder = Folder::new();
-    folder.run(HOSTILE).exits(1);
+    folder.run(&HOSTILE.replace("--junit junit.xml", "--html page.html")).exits(1);
     let page = folder.read("page.html");
     assert!(page.len() < 100_000 && !page.contains("http:") && !page.contains("https:"));
     folder.write(

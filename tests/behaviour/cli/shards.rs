@@ -70,7 +70,8 @@ fn a_gap_among_the_shards_hides_no_finding() {
 fn a_game_that_no_shard_reports_on_is_a_gap() {
     let folder = Folder::new();
     for shard in 1..=2 {
-        let ran = folder.run(&format!("verify --seed 1 --cases 300 --shard {shard}/2 --json"));
+        let ran =
+            folder.run(&format!("verify --uniform --seed 1 --cases 300 --shard {shard}/2 --json"));
         folder.write(&format!("{shard}.json"), ran.out.lines().next().unwrap());
     }
     let ran = folder.run("merge 1.json 2.json --json").refuses("hit-or-miss: shard 1/2 is missing");
