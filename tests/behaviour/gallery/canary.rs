@@ -52,8 +52,14 @@ fn stress_catches_the_public_program_faults_and_passes_the_programs_without_them
         assert!(is_found(fault.game, &program, "--cases 300 --memory 32M"), "{}", fault.name);
     }
     programs.dedup_by_key(|fault| (fault.game, fault.origin == Origin::HeldOut));
+    // As a given input the suite is not measured, which would take longer than playing it.
+    let folder = Folder::new();
+    let suite = format!("--input '{}' --batch 250", folder.path("suite.in").display());
     for fault in programs {
+        folder.write("suite.in", run(&format!("gen {} --hard", fault.game)).exits(0).out);
         let right = built(&Entry { name: "NO_FAULT", ..fault });
-        assert!(!is_found(fault.game, &right, "--cases 2003 --memory 32M"), "{right}");
+        for cases in [&suite, "--cases 40"] {
+            assert!(!is_found(fault.game, &right, &format!("{cases} --memory 32M")), "{right}");
+        }
     }
 }
