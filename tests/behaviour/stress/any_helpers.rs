@@ -53,6 +53,7 @@ fn a_broken_reference_is_blamed_and_its_input_is_saved() {
         assert!(folder.read(path).starts_with("1\n"));
     }
     // Nothing is the right answer to some inputs of this problem.
+    folder.write("gen", "echo $(($1 % 60 + 1))");
     stress("grep -x 60; true").exits(1).prints("WA: ");
 }
 

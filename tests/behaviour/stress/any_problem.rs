@@ -1,17 +1,23 @@
 //! `stress any` and `compare any`.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::support::*;
 
+/// Loading libraries would be most of each of the thousands of runs, but not every system can avoid it.
+fn quick_start_flags() -> &'static [&'static str] {
+    let has_archive = |name| {
+        Folder::new().shell(&format!("test -f \"$(c++ -print-file-name={name})\"")).code == 0
+    };
+    if has_archive("libc.a") && has_archive("libstdc++.a") { &["-O1", "-static"] } else { &["-O1"] }
+}
+
 /// The failing input of a problem's slip, which the validator must accept.
-fn shrunk(name: &str) -> String {
+fn shrunk(program: &Path, name: &str) -> String {
     let folder = Folder::new();
-    std::os::unix::fs::symlink(
-        built_once("tests/programs/problems.cpp", &["-O1"]),
-        folder.path("p"),
-    )
-    .unwrap();
+    std::os::unix::fs::symlink(program, folder.path("p")).unwrap();
     let mut line = format!(
         "stress any './p {name} slip' --seed 1 --cases 5000 --json --reference './p {name} right'"
     );
@@ -34,6 +40,7 @@ fn an_input_of_each_shape_shrinks_to_twice_the_smallest_known_at_most() {
     if !has("c++") {
         return;
     }
+    let program = built_once("tests/programs/problems.cpp", quick_start_flags());
     for (name, smallest) in [
         ("increasing", "2 1 1"),
         ("islands", "2 3 1 0 1 1 1 1"),
@@ -43,7 +50,7 @@ fn an_input_of_each_shape_shrinks_to_twice_the_smallest_known_at_most() {
         ("two_sum", "1 2 1"),
         ("leaves", "2 1 2"),
     ] {
-        let input = shrunk(name);
+        let input = shrunk(&program, name);
         assert!(input.split_whitespace().count() <= 2 * smallest.split(' ').count(), "{input}");
         assert!(name != "palindrome" || input.len() <= 2 * smallest.len(), "{input}");
     }
@@ -52,8 +59,8 @@ fn an_input_of_each_shape_shrinks_to_twice_the_smallest_known_at_most() {
 /// A folder for the problem of counting an input's lines, whose generator writes 1 to 60.
 pub fn counting() -> Folder {
     let folder = Folder::new();
-    folder.write("gen", "seq $(($1 % 60 + 1))");
-    folder.write("right", "wc -l");
+    folder.write("gen", "exec seq $(($1 % 60 + 1))");
+    folder.write("right", "exec wc -l");
     folder.write("wrong", "head -n 9 | wc -l");
     folder
 }
@@ -74,7 +81,8 @@ fn without_a_validator_the_shortest_generated_input_is_kept_and_none_is_edited()
     // Whatever else a validator does with an edited input, it has not accepted it.
     folder.write(
         "valid",
-        "cat > $$; seq $(wc -l < $$) | cmp -s - $$ && [ $(wc -l < $$) -ge 1 ] || kill -SEGV $$",
+        r#"n=0; while IFS= read -r line; do [ "$line" = $((n += 1)) ] || kill -SEGV $$; done
+        [ $n -ge 1 ] && [ -z "$line" ] || kill -SEGV $$"#,
     );
     let ran =
         folder.run(&format!("stress any 'sh wrong' {HELPERS} --validator 'sh valid'")).exits(1);
@@ -149,7 +157,8 @@ fn undefined_behaviour_is_found_as_in_the_card_games() {
         let folder = counting();
         let source = "#include <stdio.h>\nint main() { long long seen = 0; int n = 0;\nwhile (scanf(\"%*d\") != EOF) seen |= 1 << n++;\nprintf(\"%d\\n\", seen ? n : 0); }";
         folder.write("a.c", source);
-        folder.write("gen", "seq $(($1 % 2 + 40))");
+        // Each edit that fails costs a sanitizer's report, and zeros leave few edits to try.
+        folder.write("gen", "yes 0 | head -n $(($1 % 2 + 40))");
         let ran =
             folder.run(&format!("stress any a.c {HELPERS} --cases 8 --validator true")).exits(1);
         assert!(
@@ -168,6 +177,8 @@ fn compare_takes_the_old_version_for_the_reference() {
     };
     let timing = &run("wc -l").exits(0).report()["timing"][0];
     assert_eq!(timing["cases"], "generated");
+    // With inputs of one size, the shrinker soon stops trying seeds.
+    folder.write("gen", "echo $1");
     let wrong = run("echo 0").exits(1).report();
     assert_eq!(wrong["timing"], json!([]));
     assert!(wrong["notes"][0].as_str().unwrap().contains("'sh slow' gave the answers"));
@@ -180,7 +191,7 @@ fn the_example_has_a_slip() {
         let [mine, generator, brute] =
             ["mine.cpp", "gen.py", "brute.py"].map(|name| format!("@/examples/any/{name}"));
         run(&format!(
-            "stress any {mine} --generator {generator} --reference {brute} --seed 1 --cases 100 --sanitize off"
+            "stress any {mine} --generator {generator} --reference {brute} --seed 1 --cases 100 --sanitize off --flags=-O0"
         ))
         .exits(1)
         .prints("WA: ");

@@ -29,7 +29,7 @@ fn any_name_survives_the_report() {
     }
     for word in words {
         folder.shell(&format!("echo 'echo wrong' > ./{word}.sh")).exits(0);
-        let line = format!("twindeck stress 10-20-30 --cases 1 --out={word} -- sh ./{word}.sh");
+        let line = format!("twindeck stress hit-or-miss --cases 1 --out={word} -- sh ./{word}.sh");
         pasted(&folder, &line).prints("actual:   wrong");
     }
 }
