@@ -96,7 +96,7 @@ pub(crate) fn within_width(line: String, width: usize) -> String {
     if line.chars().count() <= width {
         return line;
     }
-    let mut digest = Digest::new();
+    let mut digest = Digest::default();
     digest.add(line.as_bytes());
     let ending = format!("... ({digest})");
     line.chars().take(width - ending.len()).chain(ending.chars()).collect()
@@ -104,13 +104,16 @@ pub(crate) fn within_width(line: String, width: usize) -> String {
 
 /// FNV-1a, shown as eight hex digits. Snapshots hold it, so it is written out here and never
 /// changes, and it is quick even where dependencies are built unoptimized.
+#[derive(Clone)]
 pub(crate) struct Digest(u64);
 
-impl Digest {
-    pub fn new() -> Self {
+impl Default for Digest {
+    fn default() -> Self {
         Self(0xcbf2_9ce4_8422_2325)
     }
+}
 
+impl Digest {
     pub fn add(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);

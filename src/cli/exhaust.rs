@@ -9,9 +9,9 @@ use super::verify::EngineRun;
 use super::{Status, output};
 use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::enumerate::SmallDecks;
-use crate::judge::Judged;
+use crate::judge::BuiltIn;
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Campaign, Plan, Statistics, play};
+use crate::run::{Budget, Plan, Statistics, play};
 use crate::text::{counted, grouped};
 
 /// Days of work for one machine.
@@ -67,7 +67,7 @@ impl Exhaust {
         };
         output::say(&format!("{} to play", counted(count, "deck")));
         interrupt_on_signals()?;
-        let report = for_game!(self.game, exhaust(&self.engines, game, count));
+        let report = exhaust(self.game.built_in(), &self.engines, game, count);
         Ok(self.engines.views.show([Ok(report)]))
     }
 
@@ -101,14 +101,22 @@ impl Exhaust {
     }
 }
 
-fn exhaust<G: Judged>(engines: &EngineRun, game: SmallGame, count: u64) -> Report {
-    let SmallGame { decks, settings, flags } = game;
+fn exhaust(
+    built_in: &'static BuiltIn,
+    engines: &EngineRun,
+    small: SmallGame,
+    count: u64,
+) -> Report {
+    let SmallGame { decks, settings, flags } = small;
+    let game = built_in.game;
     let shard = engines.workers.shard();
     let header =
         Header { plan: flags, shard: engines.workers.shard, ..Header::new(Command::Exhaust) };
-    let blocks = Box::new(move |nth| decks.block(&settings, shard, nth));
-    let statistics = Statistics::Events(G::census_event);
-    let campaign = Campaign::<G> { statistics, ..engines.campaign() };
-    let line = ProgressLine::new(G::NAME, Some(count / shard.count));
-    play(campaign, Plan::new(header, Budget::UNLIMITED, blocks), &|progress| line.show(progress))
+    let blocks = Box::new(move |nth| decks.block(game, &settings, shard, nth));
+    let mut harness = engines.harness(built_in);
+    harness.statistics = Statistics::Events(built_in.census_event);
+    let line = ProgressLine::new(game.name, Some(count / shard.count));
+    play(harness, Plan::new(game, header, Budget::UNLIMITED, blocks), &|progress| {
+        line.show(progress)
+    })
 }

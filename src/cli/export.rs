@@ -8,9 +8,9 @@ use clap::{Args, ValueEnum};
 
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::generate::suite::hard_suite;
-use crate::judge::{self, Judged, TestFiles};
-use crate::model::{Case, Rules};
+use crate::generate::suite;
+use crate::judge::TestFiles;
+use crate::model::{PlainCase, Rules};
 use crate::store::{FileError, files};
 use crate::text::shell_word;
 
@@ -49,24 +49,28 @@ enum PackageLayout {
 
 impl Export {
     pub fn run(self) -> Result<Status> {
-        for_game!(self.game, export(&self)).map(|()| Status::Clean)
+        export(&self).map(|()| Status::Clean)
     }
 }
 
-fn export<G: Judged>(options: &Export) -> Result<()> {
+fn export(options: &Export) -> Result<()> {
     let (sample_folder, hard_folder, answer_extension) = match options.layout {
         PackageLayout::Kattis => ("data/sample", "data/secret", "ans"),
         PackageLayout::Oj => ("test", "test", "out"),
     };
     let hard_folder = options.dir.join(hard_folder);
-    let mut tests = vec![(options.dir.join(sample_folder).join("sample"), judge::sample())];
-    for (cases, number) in hard_suite::<G>().chunks(options.batch as usize).zip(1..) {
+    let mut tests = vec![(
+        options.dir.join(sample_folder).join("sample"),
+        options.game.built_in().sample_cases(),
+    )];
+    for (cases, number) in suite::cases(options.game.game()).chunks(options.batch as usize).zip(1..)
+    {
         tests.push((hard_folder.join(format!("{HARD_PREFIX}{number:04}")), cases.to_vec()));
     }
     let rules = options.rule.or(Rules::AsGiven);
     let mut new_files = Vec::new();
     for (stem, cases) in &tests {
-        let cases: Vec<Case<G>> = cases.iter().map(|&case| rules.first(case)).collect();
+        let cases: Vec<PlainCase> = cases.iter().map(|&case| rules.first(case)).collect();
         let test =
             TestFiles::answered_by_oracle(&cases).context("the naive engine gave no answer")?;
         new_files.push((stem.with_extension("in"), test.input));

@@ -5,9 +5,9 @@ use clap::Args;
 
 use super::options::{GameName, seed_or_drawn};
 use super::{Status, output};
-use crate::generate::suite::hard_suite;
-use crate::judge::{self, Judged};
-use crate::model::random::shuffles;
+use crate::generate::suite;
+use crate::judge;
+use crate::model::random::shuffles_of;
 
 /// About what a pipe holds.
 const PRINTED_BYTES: usize = 1 << 15;
@@ -33,25 +33,26 @@ pub(super) struct Generate {
 
 impl Generate {
     pub fn run(self) -> Result<Status> {
-        for_game!(self.game, generate(&self)).map(|()| Status::Clean)
+        generate(&self).map(|()| Status::Clean)
     }
 }
 
-fn generate<G: Judged>(options: &Generate) -> Result<()> {
+fn generate(options: &Generate) -> Result<()> {
+    let game = options.game.game();
     let count = options.cases.unwrap_or(u64::MAX);
     if options.hard {
-        let mut cases = hard_suite::<G>();
+        let mut cases = suite::cases(game);
         cases.truncate(count as usize);
-        return output::print(&judge::input(&cases));
+        return output::print(&judge::input(game, &cases));
     }
-    let mut text = judge::head::<G>(count).into_bytes();
-    for (_, case) in (0..count).zip(shuffles::<G>(seed_or_drawn(options.seed))) {
+    let mut text = judge::head(game, count).into_bytes();
+    for (_, case) in (0..count).zip(shuffles_of(game, seed_or_drawn(options.seed))) {
         judge::write_case(&mut text, &case);
         if text.len() >= PRINTED_BYTES {
             output::print(&text)?;
             text.clear();
         }
     }
-    text.extend(judge::tail::<G>().bytes());
+    text.extend(judge::tail(game).bytes());
     output::print(&text)
 }

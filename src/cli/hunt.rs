@@ -10,15 +10,15 @@ use clap::Args;
 use super::Status;
 use super::options::{BudgetOptions, GameName, SimdOption, Workers};
 use super::output::{self, ProgressLine};
-use super::verify::engine_campaign;
+use super::verify::own_harness;
 use super::views::Views;
 use crate::diff::isolate::{interrupt_on_signals, interrupted};
 use crate::generate::archive::Archive;
 use crate::generate::select::select;
 use crate::generate::suite;
-use crate::judge::Judged;
+use crate::model::PlainGame;
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Campaign, Hunt};
+use crate::run::{Budget, Hunt};
 use crate::store::{ArchiveFile, FileError, FindingStore, files};
 use crate::text::counted;
 
@@ -59,19 +59,19 @@ impl HuntCommand {
     pub fn run(self) -> Result<Status> {
         interrupt_on_signals()?;
         rayon::ThreadPoolBuilder::new().num_threads(self.workers.jobs()).build_global()?;
-        Ok(self.views.show([for_game!(self.game, hunt(&self))]))
+        Ok(self.views.show([hunt(&self)]))
     }
 }
 
-fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
+fn hunt(options: &HuntCommand) -> Result<Report> {
     let started = Instant::now();
-    let workers = &options.workers;
+    let (game, workers) = (options.game.game(), &options.workers);
     let seed = options.budget.seed(workers)?;
-    check_focus::<G>(&options.focus)?;
-    let file = ArchiveFile::open::<G>(&options.out, workers.shard)?;
-    let stored = file.load::<G>()?;
-    let earlier_suite = options.suite.as_deref().map(load_suite::<G>).transpose()?;
-    let mut hunt = Hunt::<G>::new(seed, workers.shard());
+    check_focus(game, &options.focus)?;
+    let file = ArchiveFile::open(game, &options.out, workers.shard)?;
+    let stored = file.load()?;
+    let earlier_suite = options.suite.as_deref().map(|path| load_suite(game, path)).transpose()?;
+    let mut hunt = Hunt::new(game, seed, workers.shard());
     hunt.focus.clone_from(&options.focus);
     hunt.generations = stored.generations;
     hunt.crashes.extend(hunt.archive.restore(&stored.entries));
@@ -79,7 +79,7 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
         output::say(&format!("resuming {}", file.path.display()));
     }
     if options.from_suite {
-        hunt.crashes.extend(hunt.archive.restore(&suite::embedded()));
+        hunt.crashes.extend(hunt.archive.restore(&suite::embedded(game)));
     }
 
     let budget = options.budget.given().unwrap_or(Budget::of_time(DEFAULT_TIME));
@@ -91,7 +91,7 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
             select(&hunt.archive)
         } else {
             // The decks that the file has compete too, so a short hunt cannot make it worse.
-            let mut candidates = Archive::<G>::new();
+            let mut candidates = Archive::new(game);
             candidates.restore(&earlier_suite);
             candidates.restore(&hunt.archive.entries());
             select(&candidates)
@@ -102,15 +102,12 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     let plan = format!("{}, focus {:?}", budget.describe(), options.focus);
     let header =
         Header { seed: Some(seed), shard: workers.shard, plan, ..Header::new(Command::Hunt) };
-    let mut report = Report::new::<G>(header);
+    let mut report = Report::new(game, header);
     report.counts.cases = hunt.cases;
     report.set_archive(&hunt.archive, Some(&file.path));
-    let campaign = Campaign {
-        store: Some(FindingStore::new(&options.out)),
-        jobs: workers.jobs(),
-        ..engine_campaign(&SimdOption::default())
-    };
-    for finding in hunt.confirm(campaign).findings() {
+    let mut harness = own_harness(options.game.built_in(), &SimdOption::default());
+    (harness.store, harness.jobs) = (Some(FindingStore::new(&options.out)), workers.jobs());
+    for finding in hunt.confirm(harness).findings() {
         report.add_finding(finding.clone());
     }
     if let Err(error) = saved {
@@ -125,20 +122,20 @@ fn hunt<G: Judged>(options: &HuntCommand) -> Result<Report> {
     Ok(report)
 }
 
-fn load_suite<G: Judged>(path: &Path) -> Result<Vec<suite::Entry<G>>, FileError> {
+fn load_suite(game: &'static PlainGame, path: &Path) -> Result<Vec<suite::Entry>, FileError> {
     if !path.is_file() {
         return Ok(Vec::new());
     }
-    let refuse = |cause| FileError::about(path, format!("not a suite of {}: {cause}", G::NAME));
-    suite::parse(&files::read_text(path)?).map_err(refuse)
+    let refuse = |cause| FileError::about(path, format!("not a suite of {}: {cause}", game.name));
+    suite::parse(game, &files::read_text(path)?).map_err(refuse)
 }
 
-fn check_focus<G: Judged>(focus: &[String]) -> Result<()> {
+fn check_focus(game: &'static PlainGame, focus: &[String]) -> Result<()> {
     if focus.is_empty() {
         return Ok(());
     }
-    let mut known = Archive::<G>::new();
-    known.restore(&suite::embedded());
+    let mut known = Archive::new(game);
+    known.restore(&suite::embedded(game));
     let columns = known.columns();
     let names: BTreeSet<_> = columns.iter().map(|(key, _)| key.name).collect();
     for name in focus {
@@ -152,13 +149,14 @@ fn check_focus<G: Judged>(focus: &[String]) -> Result<()> {
 }
 
 /// Runs generations until `share` cases or the budget's time, announcing records and saving.
-fn search<G: Judged>(
-    hunt: &mut Hunt<G>,
+fn search(
+    hunt: &mut Hunt,
     budget: Budget,
     share: Option<u64>,
     file: &ArchiveFile,
 ) -> Result<(), FileError> {
-    let line = ProgressLine::new(G::NAME, share);
+    let game = hunt.archive.game;
+    let line = ProgressLine::new(game.name, share);
     let limit = share.unwrap_or(u64::MAX);
     let clock = budget.start();
     let is_over = || clock.is_spent() || interrupted();
@@ -168,7 +166,8 @@ fn search<G: Judged>(
         hunt.advance(limit - hunt.cases, &is_over);
         for (key, column) in hunt.archive.columns() {
             let value = column.highest().value;
-            if G::HEADLINE_MEASURES.contains(&key.name) && records.insert(key, value) != Some(value)
+            if game.headline_measures.contains(&key.name)
+                && records.insert(key, value) != Some(value)
             {
                 let seconds = line.bar.elapsed().as_secs_f64();
                 line.say(&format!("{seconds:>7.1} s  {}", key.describe(value)));

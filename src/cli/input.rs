@@ -6,33 +6,32 @@ use std::vec;
 use anyhow::Result;
 
 use super::output;
-use crate::judge::Judged;
-use crate::model::Case;
+use crate::model::{Case, Game, PlainCase, PlainGame};
 use crate::store::{CaseFile, FileError, JudgeInput};
 
 /// A judge input's cases, or a finding's followed by its originals. It ends after an error.
-pub(super) enum Input<G> {
-    Finding(vec::IntoIter<Case<G>>),
-    Judge(Box<JudgeInput<G>>),
+pub(super) enum Input {
+    Finding(vec::IntoIter<PlainCase>),
+    Judge(Box<JudgeInput>),
 }
 
-impl<G: Judged> Input<G> {
+impl Input {
     /// `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(path, CaseFile::open(path)?)
+    pub fn open(game: &'static PlainGame, path: &Path) -> Result<Self> {
+        Self::new(game, path, CaseFile::open(game, path)?)
     }
 
-    pub fn open_strict(path: &Path) -> Result<Self> {
-        Self::new(path, CaseFile::open_strict(path)?)
+    pub fn open_strict(game: &'static PlainGame, path: &Path) -> Result<Self> {
+        Self::new(game, path, CaseFile::open_strict(game, path)?)
     }
 
-    pub fn new(path: &Path, file: CaseFile<G>) -> Result<Self> {
+    pub fn new(game: &PlainGame, path: &Path, file: CaseFile) -> Result<Self> {
         match file {
             CaseFile::Finding(finding) => {
                 Ok(Self::Finding([finding.cases, finding.original].concat().into_iter()))
             }
             CaseFile::FindingOfAnotherGame => {
-                Err(FileError::about(path, format!("this finding is not of {}", G::NAME)).into())
+                Err(FileError::about(path, format!("this finding is not of {}", game.name)).into())
             }
             CaseFile::JudgeInput(input) => {
                 for note in &input.reader.notes {
@@ -45,13 +44,17 @@ impl<G: Judged> Input<G> {
 
     /// Reads up to `most` cases into `cases`, but waits for the stream only while it has none: whoever
     /// is typing or piping decks in should get their answers first.
-    pub fn read_some(&mut self, cases: &mut Vec<Case<G>>, most: usize) -> Result<(), FileError> {
+    pub fn read_some<G: Game>(
+        &mut self,
+        cases: &mut Vec<Case<G>>,
+        most: usize,
+    ) -> Result<(), FileError> {
         match self {
-            Self::Finding(rest) => cases.extend(rest.take(most)),
+            Self::Finding(rest) => cases.extend(rest.take(most).map(|case| case.typed())),
             Self::Judge(input) => {
                 while cases.len() < most && (cases.is_empty() || !input.reader.is_drained()) {
                     match input.reader.next() {
-                        Some(Ok(case)) => cases.push(case),
+                        Some(Ok(case)) => cases.push(case.typed()),
                         Some(Err(cause)) => return Err(FileError::about(&input.path, cause)),
                         None => break,
                     }
@@ -72,8 +75,8 @@ impl<G: Judged> Input<G> {
     }
 }
 
-impl<G: Judged> Iterator for Input<G> {
-    type Item = Result<Case<G>, FileError>;
+impl Iterator for Input {
+    type Item = Result<PlainCase, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         match self {

@@ -11,7 +11,7 @@ use super::options::{BudgetOptions, GiveUp, RuleOption, Workers, duration, mebib
 use super::views::Views;
 use crate::model::Rules;
 use crate::store::FindingStore;
-use crate::stress::{Conventions, Judge, Name, Role, Sanitize, Subject};
+use crate::stress::{Conventions, HelperRole, Judge, Name, Sanitize, Subject};
 use crate::text::{shell_path, shell_word};
 
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -96,12 +96,12 @@ impl AnyOptions {
         self.tests.is_some() || !self.judging_options().is_empty()
     }
 
-    pub fn helpers(&self) -> Vec<(Role, Subject)> {
+    pub fn helpers(&self) -> Vec<(HelperRole, Subject)> {
         let names = [
-            (Role::Generator, &self.generator),
-            (Role::Reference, &self.reference),
-            (Role::Validator, &self.validator),
-            (Role::Checker, &self.checker),
+            (HelperRole::Generator, &self.generator),
+            (HelperRole::Reference, &self.reference),
+            (HelperRole::Validator, &self.validator),
+            (HelperRole::Checker, &self.checker),
         ];
         let subject = |name| Subject {
             name: Name::Word(name),

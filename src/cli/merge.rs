@@ -9,7 +9,7 @@ use super::Status;
 use super::options::GameName;
 use super::views::Views;
 use crate::generate::archive::Archive;
-use crate::judge::Judged;
+use crate::model::PlainGame;
 use crate::report::merge::merge;
 use crate::report::{Command, Report};
 use crate::store::ArchiveFile;
@@ -39,7 +39,7 @@ impl Merge {
         };
         for report in reports.iter_mut().filter(|report| report.header.command == Command::Hunt) {
             let kept = match GameName::of(&report.game) {
-                Some(game) => for_game!(game, keep_best(report, self.out.as_deref())),
+                Some(game) => keep_best(game.game(), report, self.out.as_deref()),
                 None => Err(anyhow!("not a built-in game")),
             };
             if let Err(error) = kept {
@@ -51,14 +51,15 @@ impl Merge {
 }
 
 /// Leaves the best deck of each cell in a merged hunt's report, and in the archive in `out`.
-fn keep_best<G: Judged>(report: &mut Report, out: Option<&Path>) -> Result<()> {
-    let mut archive = Archive::<G>::new();
-    archive.restore(&report.archive_entries().map_err(|cause| anyhow!("the archives, {cause}"))?);
+fn keep_best(game: &'static PlainGame, report: &mut Report, out: Option<&Path>) -> Result<()> {
+    let mut archive = Archive::new(game);
+    archive
+        .restore(&report.archive_entries(game).map_err(|cause| anyhow!("the archives, {cause}"))?);
     let Some(out) = out else {
         report.set_archive(&archive, None);
         return Ok(());
     };
-    let file = ArchiveFile::open::<G>(out, None)?;
+    let file = ArchiveFile::open(game, out, None)?;
     let stored = file.load()?;
     archive.restore(&stored.entries);
     file.save(&archive, stored.generations)?;

@@ -1,15 +1,5 @@
 //! The command line. Each command parses, calls the library and prints.
 
-/// Calls a function that is generic over the game, for the game named at run time.
-macro_rules! for_game {
-    ($game:expr, $function:ident($($argument:expr),*)) => {
-        match $game {
-            $crate::cli::options::GameName::TenTwentyThirty => $function::<$crate::games::TenTwentyThirty>($($argument),*),
-            $crate::cli::options::GameName::HitOrMiss => $function::<$crate::games::HitOrMiss>($($argument),*),
-        }
-    };
-}
-
 #[cfg(unix)]
 mod compare;
 mod exhaust;
@@ -27,7 +17,6 @@ mod problem;
 mod replay;
 mod snapshots;
 mod solve;
-mod status;
 #[cfg(unix)]
 mod stress;
 mod trace;
@@ -38,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::status::Status;
+use self::output::Status;
 use crate::diff::isolate::{exit_now, install_panic_hook, is_dying};
 
 /// Differential fuzzing and verification for 10-20-30 (UVa 246) and Hit or Miss (SOJ 1003).
@@ -112,7 +101,7 @@ pub fn main() -> ExitCode {
         }
     };
     if is_dying() {
-        exit_now();
+        exit_now(1);
     }
     ExitCode::from(status as u8)
 }

@@ -8,18 +8,18 @@ use clap::{Args, ValueEnum};
 
 use super::output;
 use crate::games;
-use crate::judge::Judged;
-use crate::model::{Game, Rules, Shard};
+use crate::judge::{BuiltIn, Judged};
+use crate::model::{Game, PlainGame, Rules, Shard};
 use crate::run::{Budget, all_cores};
-use crate::simd::Simd;
+use crate::simd::{Cpu, Simd};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum GameName {
     /// Also uva246
-    #[value(name = games::TenTwentyThirty::NAME, alias = games::TenTwentyThirty::ALIAS)]
+    #[value(name = games::TenTwentyThirty::NAME, alias = "uva246")]
     TenTwentyThirty,
     /// Also soj1003
-    #[value(name = games::HitOrMiss::NAME, alias = games::HitOrMiss::ALIAS)]
+    #[value(name = games::HitOrMiss::NAME, alias = "soj1003")]
     HitOrMiss,
 }
 
@@ -29,11 +29,19 @@ impl GameName {
         Self::from_str(name, false).ok()
     }
 
-    pub fn name(self) -> &'static str {
-        fn name<G: Game>() -> &'static str {
-            G::NAME
+    pub fn built_in(self) -> &'static BuiltIn {
+        match self {
+            Self::TenTwentyThirty => games::TenTwentyThirty::built_in(),
+            Self::HitOrMiss => games::HitOrMiss::built_in(),
         }
-        for_game!(self, name())
+    }
+
+    pub fn game(self) -> &'static PlainGame {
+        self.built_in().game
+    }
+
+    pub fn name(self) -> &'static str {
+        self.game().name
     }
 }
 
@@ -94,8 +102,8 @@ pub(super) struct SimdOption {
 
 impl SimdOption {
     /// The level asked for, or all that this CPU has, slowest first.
-    pub fn levels(&self) -> Vec<Simd> {
-        self.simd.map_or_else(Simd::available, |level| vec![level])
+    pub fn levels(&self) -> Vec<Cpu> {
+        Cpu::all().filter(|cpu| self.simd.is_none_or(|level| level == cpu.simd)).collect()
     }
 }
 

@@ -13,14 +13,14 @@ use super::options::ProblemName;
 use super::output::ProgressLine;
 use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
-use crate::judge::Judged;
-use crate::model::{Rules, Verdict};
+use crate::judge::BuiltIn;
+use crate::model::{PlainGame, Rules, Verdict};
 use crate::report::{Command, Header, Report};
 use crate::run::Budget;
 use crate::store::{CaseFile, FindingStore, files};
 use crate::stress::{
-    self, AnyProblem, AnySetUp, Call, CardProblem, Context, GivenDecks, GivenTests, Helpers, Name,
-    OldVersion, Problem, Role, Subject,
+    self, AnyProblem, AnySetUp, Call, CardProblem, Context, GivenDecks, GivenTests, HelperRole,
+    Helpers, Name, OldVersion, Problem, Subject,
 };
 use crate::text::shell_path;
 use crate::timing::Benchmark;
@@ -41,7 +41,7 @@ impl Request<'_> {
             "{} has a generator and a reference of its own; those options are for the game `any`",
             game.name()
         );
-        for_game!(game, run_game(self))
+        run_game(game.built_in(), self)
     }
 
     fn header(&self, seed: Option<u64>) -> Header {
@@ -88,7 +88,7 @@ impl Request<'_> {
         let old_as_reference = old.as_ref().filter(|_| any.reference.is_none());
         if let Some(OldVersion { subject, program, .. }) = old_as_reference {
             let title = format!("the old version {}", subject.words());
-            helpers.add(Role::Reference, title, program.clone(), options.judge());
+            helpers.add(HelperRole::Reference, title, program.clone(), options.judge());
             if any.builds_helpers_like(subject) {
                 judging.push(format!("--reference {}", subject.words()));
             }
@@ -163,28 +163,29 @@ impl Request<'_> {
     }
 }
 
-fn run_game<G: Judged>(request: &Request) -> Result<Report> {
+fn run_game(built_in: &'static BuiltIn, request: &Request) -> Result<Report> {
     let options = request.options;
     let rules = options.rule.asked();
     let max_batch = options.batch.map(|count| count as usize);
     let problem = if let Some(path) = &options.input {
         let header = request.header(options.budget.seed);
-        CardProblem::<G>::given(header, read_decks(path)?, rules, max_batch)?
+        CardProblem::given(built_in, header, read_decks(built_in.game, path)?, rules, max_batch)?
     } else {
         let header = request.header(Some(options.budget.seed(&options.workers)?));
         let mix = if options.uniform { Mix::Uniform } else { Mix::Quick };
         let budget = options.budget.given().unwrap_or(Budget::by_default(DEFAULT_TIME, None));
         let rules = rules.unwrap_or(Rules::Only(0));
-        CardProblem::drawing(header, (mix, budget), rules, max_batch, &request.store())?
+        CardProblem::drawing(built_in, header, (mix, budget), rules, max_batch, &request.store())?
     };
     let old = request.prepare_to_run()?;
     let judging = options.judging_options(&request.subject, Some(problem.rules()));
     request.judge(&problem, &judging, old.as_ref())
 }
 
-fn read_decks<G: Judged>(path: &Path) -> Result<GivenDecks<'_, G>> {
+fn read_decks<'a>(game: &'static PlainGame, path: &'a Path) -> Result<GivenDecks<'a>> {
     let bytes = files::read(path)?;
-    let mut input = Input::new(path, CaseFile::read(path, Cursor::new(bytes.clone()))?)?;
+    let mut input =
+        Input::new(game, path, CaseFile::read(game, path, Cursor::new(bytes.clone()))?)?;
     let cases = input.by_ref().collect::<Result<_, _>>()?;
     let judge_input = matches!(input, Input::Judge(_)).then_some(bytes);
     input.close(path);

@@ -10,18 +10,12 @@ use tempfile::TempPath;
 
 use super::Status;
 use super::options::{GameName, SimdOption, job_count};
-use super::verify::{engine_campaign, replay_command};
+use super::verify::own_harness;
 use super::views::Views;
-use crate::diff::check_position;
-use crate::fuzz::{position_finding, replay_parser};
-use crate::judge::Judged;
-use crate::model::Position;
-use crate::report::{Command, FindingReport, Header, Report};
-use crate::run::{Campaign, Plan, all_cores, play};
-use crate::store::{
-    CaseFile, FileError, FindingFiles, FindingStore, FuzzerFile, Target, is_finding, replay,
-};
-use crate::text::shell_path;
+use crate::judge::layout;
+use crate::report::{Command, Header, Report};
+use crate::run::{Plan, all_cores, play};
+use crate::store::{FileError, FindingStore, FuzzerFile, Saved, is_finding, replay};
 
 /// Check the engines again on saved findings, libFuzzer artifacts or judge inputs
 #[derive(Args)]
@@ -45,12 +39,6 @@ pub(super) struct Replay {
     views: Views,
 }
 
-/// A file to replay, and the games that it is for.
-struct Assigned {
-    path: PathBuf,
-    games: Vec<GameName>,
-}
-
 impl Replay {
     pub fn run(self) -> Result<Status> {
         let mut files = Vec::new();
@@ -68,15 +56,23 @@ impl Replay {
                 given.display()
             );
             for path in listed {
-                files.push(Assigned { games: games_of(&path)?, path });
+                files.extend(load_for_its_games(&path)?);
             }
         }
-        let reports = GameName::value_variants().iter().filter_map(|game| {
-            let own = files.iter().filter(|file| file.games.contains(game));
-            let paths: Vec<_> = own.map(|file| file.path.as_path()).collect();
-            (!paths.is_empty()).then(|| for_game!(game, replay(&self, &paths)))
+        let reports = GameName::value_variants().iter().filter_map(|&game| {
+            let own =
+                Vec::from_iter(files.extract_if(.., |(of, _)| *of == game).map(|(_, saved)| saved));
+            (!own.is_empty()).then(|| Ok(self.replay(game, own.concat())))
         });
         Ok(self.views.show(reports))
+    }
+
+    fn replay(&self, game: GameName, mut saved: Vec<Saved>) -> Report {
+        let mut harness = own_harness(game.built_in(), &self.simd);
+        harness.jobs = self.jobs.unwrap_or_else(all_cores);
+        harness.store = self.out.as_ref().map(FindingStore::new);
+        saved.iter_mut().for_each(|saved| saved.is_unshrunk = saved.earlier.is_empty());
+        play(harness, Plan::replaying(game.game(), Header::new(Command::Replay), saved), &|_| {})
     }
 }
 
@@ -92,17 +88,20 @@ fn copy_of_pipe(path: &Path) -> Result<TempPath> {
 }
 
 /// A finding names its game, an artifact's folder may, and a judge input parses as one.
-fn games_of(path: &Path) -> Result<Vec<GameName>> {
+fn load_for_its_games(path: &Path) -> Result<Vec<(GameName, Vec<Saved>)>> {
     let all = GameName::value_variants();
+    let load = |game: GameName| replay::load_file(game.game(), path).map(|saved| (game, saved));
     if let Some(file) = FuzzerFile::read(path)? {
-        let named = all.iter().find(|game| for_game!(game, is_in_folder_of(&file)));
-        return Ok(named.map_or(all.to_vec(), |&game| vec![game]));
+        let named =
+            all.iter().find(|game| file.folder.starts_with(layout(game.game()).fuzz_prefix));
+        let games = named.map_or(all, std::slice::from_ref);
+        return Ok(games.iter().copied().map(load).collect::<Result<_, _>>()?);
     }
     let mut refusals = Vec::new();
     for &game in all {
-        match for_game!(game, holds_cases_of(path)) {
-            Ok(true) => return Ok(vec![game]),
-            Ok(false) => {}
+        match load(game) {
+            Ok((_, saved)) if saved.is_empty() && is_finding(path) => {}
+            Ok(loaded) => return Ok(vec![loaded]),
             Err(refusal) if is_finding(path) => return Err(refusal.into()),
             Err(refusal) => refusals.push(format!("for {}, {refusal}", game.name())),
         }
@@ -116,82 +115,4 @@ fn games_of(path: &Path) -> Result<Vec<GameName>> {
         "{name}: neither a finding nor a fuzzer's file, nor a judge input:\n{}",
         refusals.join("\n")
     )
-}
-
-fn is_in_folder_of<G: Judged>(file: &FuzzerFile) -> bool {
-    file.folder.starts_with(G::FUZZ_PREFIX)
-}
-
-fn holds_cases_of<G: Judged>(path: &Path) -> Result<bool, FileError> {
-    match CaseFile::<G>::open(path)? {
-        CaseFile::Finding(_) => Ok(true),
-        CaseFile::FindingOfAnotherGame => Ok(false),
-        CaseFile::JudgeInput(input) => {
-            for case in input {
-                case?;
-            }
-            Ok(true)
-        }
-    }
-}
-
-fn replay<G: Judged>(options: &Replay, paths: &[&Path]) -> Result<Report> {
-    let mut blocks = Vec::new();
-    // Of the files that hold no case.
-    let mut others = Report::new::<G>(Header::new(Command::Replay));
-    for path in paths {
-        let file = FuzzerFile::read(path)?;
-        let is_position = file.as_ref().is_some_and(|file| file.target() == Some(Target::Position));
-        let finding = match file {
-            Some(file) if file.target() == Some(Target::Parser) => {
-                others.header.subject = "the parser".to_owned();
-                others.counts.replayed += 1;
-                replay_parser::<G>(&file.bytes)
-            }
-            Some(file) if is_position => replay_position::<G>(&file.bytes, &mut others),
-            file => {
-                blocks.extend(replay::load_file::<G>(path)?);
-                // Bytes outside a target's folder may be any target's. They count as their cases alone.
-                let Some(file) = file.filter(|file| file.target().is_none()) else { continue };
-                let uncounted = &mut Report::new::<G>(Header::new(Command::Replay));
-                replay_parser::<G>(&file.bytes)
-                    .or_else(|| replay_position::<G>(&file.bytes, uncounted))
-            }
-        };
-        if let Some(mut finding) = finding {
-            finding.set_files(&FindingFiles::at(path));
-            finding.trace =
-                is_position.then(|| format!("twindeck trace {} {}", G::NAME, shell_path(path)));
-            finding.replay = Some(replay_command(path));
-            others.add_finding(finding);
-        }
-    }
-    if blocks.is_empty() && others.has_checked() {
-        return Ok(others);
-    }
-    let campaign = Campaign {
-        jobs: options.jobs.unwrap_or_else(all_cores),
-        store: options.out.as_ref().map(FindingStore::new),
-        shrinks_replays: options.out.is_some(),
-        ..engine_campaign(&options.simd)
-    };
-    let mut report = play(campaign, Plan::replaying(Header::new(Command::Replay), blocks), &|_| {});
-    report.absorb(others);
-    Ok(report)
-}
-
-fn replay_position<G: Judged>(bytes: &[u8], report: &mut Report) -> Option<FindingReport> {
-    report.header.subject = "each fast path against naive, from the middle of a game".to_owned();
-    match check_position(&G::Position::decode(bytes)) {
-        Ok(None) => report.counts.skipped += 1,
-        Ok(Some(count)) => {
-            report.counts.replayed += 1;
-            *report.counts.states.get_or_insert_default() += count;
-        }
-        Err(failure) => {
-            report.counts.replayed += 1;
-            return Some(position_finding::<G>(&failure, bytes));
-        }
-    }
-    None
 }

@@ -8,13 +8,12 @@ use clap::{Args, ValueEnum};
 
 use super::options::GameName;
 use super::{Status, output};
-use crate::generate::suite::hard_suite;
-use crate::judge::Judged;
-use crate::model::{Case, Finding, Rules};
+use crate::generate::suite;
+use crate::model::{Finding, PlainCase, PlainGame, Rules};
 use crate::report::trace_of_deck;
 use crate::snapshot::changes::Changes;
 use crate::snapshot::lines::key_of;
-use crate::snapshot::moves;
+use crate::snapshot::moves_of;
 use crate::snapshot::summary::{Replayed, summary};
 use crate::store::FindingStore;
 
@@ -43,7 +42,7 @@ impl Snapshots {
         let changes = Changes::find(&self.folder, self.base.as_deref())?;
         let replay = |key: &str| {
             let mut games = GameName::value_variants().iter();
-            games.find_map(|game| for_game!(game, replay(key, self.old.as_deref())))
+            games.find_map(|game| replay(game.game(), key, self.old.as_deref()))
         };
         output::print(summary(&changes, &replay).as_bytes())?;
         Ok(if changes.has_marks() { Status::Found } else { Status::Clean })
@@ -51,8 +50,8 @@ impl Snapshots {
 }
 
 /// `None` unless the game's hard suite has a deck with this key.
-fn replay<G: Judged>(key: &str, old: Option<&str>) -> Option<Replayed> {
-    let case = hard_suite::<G>().into_iter().find(|case| key_of(case) == key)?;
+fn replay(game: &'static PlainGame, key: &str, old: Option<&str>) -> Option<Replayed> {
+    let case = suite::cases(game).into_iter().find(|case| key_of(case) == key)?;
     let moves = old.map(|old| moves_then_and_now(case, old)).transpose().unwrap_or_else(|error| {
         output::say(&format!("note: {error:#}"));
         None
@@ -60,7 +59,7 @@ fn replay<G: Judged>(key: &str, old: Option<&str>) -> Option<Replayed> {
     Some(Replayed { trace: trace_of_deck(&case)?, moves })
 }
 
-fn moves_then_and_now<G: Judged>(case: Case<G>, old: &str) -> Result<[Vec<String>; 2]> {
+fn moves_then_and_now(case: PlainCase, old: &str) -> Result<[Vec<String>; 2]> {
     let words = shlex::split(old).unwrap_or_default();
     let (program, arguments) = words.split_first().context("--old is not a command")?;
     let folder = tempfile::tempdir()?;
@@ -69,14 +68,14 @@ fn moves_then_and_now<G: Judged>(case: Case<G>, old: &str) -> Result<[Vec<String
         // Every release traces a finding.
         let saved = FindingStore::new(folder.path()).save(&Finding::of(&[case]), "", || None);
         let mut command = Command::new(program);
-        command.args(arguments).args(["trace", G::NAME, "--moves"]).args(saved.finding);
+        command.args(arguments).args(["trace", case.game.name, "--moves"]).args(saved.finding);
         let traced = command
             .stderr(Stdio::inherit())
             .output()
             .with_context(|| format!("cannot run {old}"))?;
         anyhow::ensure!(traced.status.success(), "{old} cannot trace the game");
         then.extend(without_the_answer(&String::from_utf8_lossy(&traced.stdout)));
-        now.extend(without_the_answer(&moves(&G::oracle(), &case)));
+        now.extend(without_the_answer(&moves_of((case.game.oracle)(), &case)));
     }
     Ok([then, now])
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::input::Input;
 use super::options::{GameName, RuleOption, SimdOption, job_count};
 use super::{Status, output};
-use crate::diff::isolate::play_out;
+use crate::diff::play_out;
+use crate::games::{HitOrMiss, TenTwentyThirty, hit_or_miss, ten_twenty_thirty};
 use crate::judge::{self, Judged};
 use crate::model::{Case, Engine, Rules};
 use crate::store::FileError;
@@ -64,14 +65,22 @@ struct Piece<T> {
 
 impl Solve {
     pub fn run(self) -> Result<Status> {
-        for_game!(self.game, solve(&self)).map(|()| Status::Clean)
+        let level = self.simd.levels().pop().expect("every CPU has a level");
+        // This loop is as quick as the engines are, so it is compiled for each game.
+        match self.game {
+            GameName::TenTwentyThirty => {
+                solve::<TenTwentyThirty>(&self, ten_twenty_thirty::Fast::on(level))?
+            }
+            GameName::HitOrMiss => solve::<HitOrMiss>(&self, hit_or_miss::Fast::on(level))?,
+        }
+        Ok(Status::Clean)
     }
 }
 
-fn solve<G: Judged>(options: &Solve) -> Result<()> {
-    let path = &options.file;
+fn solve<G: Judged>(options: &Solve, fast: impl Engine<G>) -> Result<()> {
+    let (game, path) = (options.game.game(), &options.file);
     let mut input =
-        if options.strict { Input::<G>::open_strict(path)? } else { Input::open(path)? };
+        if options.strict { Input::open_strict(game, path)? } else { Input::open(game, path)? };
     let rules = options.rule.or(Rules::AsGiven);
     let batch = if options.engine == EngineName::Fast { BATCH } else { NAIVE_BATCH };
     let mut first = 1;
@@ -81,21 +90,19 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
         let mut piece = Piece { first, items, error: None };
         piece.error = input.read_some(&mut piece.items, batch).err();
         if rules != Rules::AsGiven {
-            piece.items.iter_mut().for_each(|case| *case = rules.first(*case));
+            piece.items.iter_mut().for_each(|case| *case = rules.first(case.plain()).typed());
         }
         first += piece.items.len() as u64;
         (!piece.items.is_empty() || piece.error.is_some()).then_some(piece)
     };
 
-    let fast =
-        options.simd.levels().pop().and_then(G::fast).context("no fast engine runs on this CPU")?;
     let answer = |piece: &mut Piece<Case<G>>| {
         let outcomes = match options.engine {
             EngineName::Fast => fast.play_batch(&piece.items),
             EngineName::Naive => play_naively(piece, path),
         };
         let (first, error) = (piece.first, piece.error.take());
-        Piece { first, items: judge::answers::<G>(first, &outcomes), error }
+        Piece { first, items: judge::typed_answers::<G>(first, &outcomes), error }
     };
     let print = |piece: Piece<u8>| {
         output::print(&piece.items)?;
@@ -120,8 +127,8 @@ fn solve<G: Judged>(options: &Solve) -> Result<()> {
 fn play_naively<G: Judged>(piece: &mut Piece<Case<G>>, path: &Path) -> Vec<G::Outcome> {
     let mut outcomes = Vec::new();
     for (case, number) in piece.items.iter().zip(piece.first..) {
-        match play_out(&G::oracle(), case) {
-            Ok((outcome, _)) => outcomes.push(outcome),
+        match play_out(&case.plain()) {
+            Ok((answer, _)) => outcomes.push(answer.outcome::<G>().clone()),
             Err(cause) => {
                 piece.error = Some(FileError::about(path, format!("case {number}: {cause}")));
                 break;

@@ -8,13 +8,13 @@ use clap::Args;
 use super::input::Input;
 use super::options::{GameName, RuleOption};
 use super::{Status, output};
-use crate::diff::isolate::{Role, play_out, record_with};
-use crate::diff::{Stepper, batch};
-use crate::judge::{self, Judged};
-use crate::model::{Case, Position, Rules, State};
-use crate::simd::Simd;
-use crate::snapshot;
-use crate::store::{CaseFile, FileError, FuzzerFile, Target};
+use crate::diff::isolate::Role;
+use crate::diff::{Place, Stepper, play_out};
+use crate::judge::BuiltIn;
+use crate::model::{Answer, Moves, PlainCase, Rules};
+use crate::simd::Cpu;
+use crate::snapshot::moves_of;
+use crate::store::{CaseFile, FileError, FuzzTarget, FuzzerFile};
 use crate::text::counted;
 
 /// Show one game move by move, as the naive engine plays it
@@ -46,69 +46,70 @@ pub(super) struct Trace {
 
 impl Trace {
     pub fn run(self) -> Result<Status> {
-        for_game!(self.game, trace(&self)).map(|()| Status::Clean)
+        trace(&self).map(|()| Status::Clean)
     }
 }
 
-fn trace<G: Judged>(options: &Trace) -> Result<()> {
+fn trace(options: &Trace) -> Result<()> {
+    let (built_in, game) = (options.game.built_in(), options.game.game());
     // A finding of several cases fails only as a batch.
     let mut batch = Vec::new();
     let case = if let Some(deck) = &options.deck {
-        deck.parse().context("--deck is not a case of this game")?
+        game.parse(deck).context("--deck is not a case of this game")?
     } else if let Some(file) =
         FuzzerFile::read(&options.file)?.filter(FuzzerFile::is_meant_as_bytes)
     {
-        if file.target() == Some(Target::Position) {
-            return trace_position::<G>(&G::Position::decode(&file.bytes));
+        if file.target() == Some(FuzzTarget::Position) {
+            return trace_position(built_in, &file.bytes);
         }
-        chosen(options, file.blocks::<G>().into_iter().flat_map(|block| block.cases).map(Ok))?
+        chosen(
+            options,
+            file.parts(game).iter().flat_map(|part| part.in_play.cases()).copied().map(Ok),
+        )?
     } else {
-        let file = CaseFile::<G>::open(&options.file)?;
+        let file = CaseFile::open(game, &options.file)?;
         if let CaseFile::Finding(finding) = &file {
             batch.clone_from(&finding.cases);
         }
-        let mut input = Input::new(&options.file, file)?;
+        let mut input = Input::new(game, &options.file, file)?;
         let case = chosen(options, &mut input)?;
         input.close(&options.file);
         case
     };
     let case = options.rule.or(Rules::AsGiven).first(case);
-    let (outcome, states) = play_out(&G::oracle(), &case).map_err(Error::msg)?;
+    let (outcome, states) = play_out(&case).map_err(Error::msg)?;
     let text = if options.moves {
-        snapshot::moves(&G::oracle(), &case)
+        moves_of((game.oracle)(), &case)
     } else if options.side_by_side {
         let at = options.case as usize - 1;
-        let lane = (batch.len() > 1 && batch.get(at) == Some(&case)).then_some((&batch[..], at));
-        format!("{case:?}\n{}", side_by_side(&case, &outcome, lane))
+        let is_in_a_batch = batch.len() > 1 && batch.get(at) == Some(&case);
+        let (cases, place) =
+            if is_in_a_batch { (batch, Place::Lane(at)) } else { (vec![case], Place::Alone) };
+        format!("{case:?}\n{}", side_by_side(built_in, &cases, place, &outcome))
     } else {
-        format!("{case:?}\n{}", G::trace(&case, &outcome, &states))
+        format!("{case:?}\n{}", (built_in.trace)(&case, &outcome, &states))
     };
     output::print(text.as_bytes())
 }
 
 /// The fast engine at the first level that goes wrong, or else at the last, beside the naive one.
-fn side_by_side<G: Judged>(
-    case: &Case<G>,
-    outcome: &G::Outcome,
-    lane: Option<(&[Case<G>], usize)>,
-) -> String {
-    let engines = judge::engines::<G>(&Simd::available());
-    let failure = match lane {
-        Some((cases, at)) => batch::check_lane(&engines, cases, at).err(),
-        None => batch::check_all(&engines, &[*case]).err(),
-    };
-    let (role, verdict) = match failure {
+fn side_by_side(built_in: &BuiltIn, cases: &[PlainCase], place: Place, outcome: &Answer) -> String {
+    let engines = built_in.engines(&Vec::from_iter(Cpu::all()));
+    let (role, verdict) = match engines
+        .checked_roles()
+        .find_map(|role| engines.check_again(role, cases, place).0)
+    {
         Some(failure) => (failure.engine, failure.summary),
         None => (Role::Checked(engines.checked.len() - 1), format!("both end with \"{outcome}\"")),
     };
-    format!("{}{verdict}\n", Stepper::beside(&engines, role, case, lane).to_detail())
+    format!("{}{verdict}\n", Stepper::beside(&engines, role, cases, place).to_detail())
 }
 
 /// Reading to the end shows a missing card further up, which would make this the wrong deck.
-fn chosen<G: Judged>(
+fn chosen(
     options: &Trace,
-    cases: impl Iterator<Item = Result<Case<G>, FileError>>,
-) -> Result<Case<G>> {
+    cases: impl Iterator<Item = Result<PlainCase, FileError>>,
+) -> Result<PlainCase> {
     let mut wanted = None;
     let mut count = 0;
     for case in cases {
@@ -123,17 +124,16 @@ fn chosen<G: Judged>(
     })
 }
 
-fn trace_position<G: Judged>(position: &G::Position) -> Result<()> {
-    let mut states = Vec::new();
-    let outcome =
-        record_with::<G>(Role::Helper, &[], &mut states, |show| position.play_naively(show));
-    let mut text = format!("{position}\n");
-    for (at, state) in states.iter().enumerate() {
-        let rows = state
-            .rows_after(&states[..at])
+fn trace_position(built_in: &BuiltIn, bytes: &[u8]) -> Result<()> {
+    let (position, mut moves) = ((built_in.position)(bytes, &[]), Moves::default());
+    let outcome = position.play_naively(bytes, &mut moves);
+    let mut text = format!("{}\n", position.text);
+    for at in 0..moves.len() {
+        let rows = moves
+            .rows(at, &moves, at)
             .into_iter()
             .map(|(label, cards)| format!(" | {label}: {cards}"));
-        text += &format!("{}{}\n", state.title(), rows.collect::<String>());
+        text += &format!("{}{}\n", moves.title(at), rows.collect::<String>());
     }
     let outcome = outcome.ok().context("the game is too long for the naive engine")?;
     output::print(format!("{text}{outcome}\n").as_bytes())

@@ -1,6 +1,6 @@
 //! `verify`: the fast engines against the naive ones.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,19 +12,16 @@ use super::output::ProgressLine;
 use super::views::Views;
 use crate::diff::isolate::interrupt_on_signals;
 use crate::generate::stream::Mix;
-use crate::judge::{self, Judged};
-use crate::model::Rules;
-use crate::report::{Command, Header, Owner, Report};
-use crate::run::{Budget, Campaign, Plan, Screen, Screening, check_parser, play};
+use crate::judge::BuiltIn;
+use crate::model::{PlainGame, Rules};
+use crate::report::{Command, Header, Report};
+use crate::run::{Budget, Harness, NewProcess, Plan, Rerun, play};
 use crate::store::FindingStore;
-use crate::text::shell_path;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// Screening plays some forty times as many games, and lockstep looks at each far more closely.
-const SCREENING_SHARE: f64 = 0.62;
 /// The parser gets inputs by the run's time or by its cases, so few that they add a few hundredths to it.
-const LAYOUTS_PER_SECOND: f64 = 1000.0;
-const CASES_PER_LAYOUT: u64 = 8;
+const TEXTS_PER_SECOND: f64 = 250.0;
+const CASES_PER_TEXT: u64 = 32;
 
 /// Play the fast engines against the naive ones, move by move
 #[derive(Args)]
@@ -62,32 +59,24 @@ pub(super) struct EngineRun {
 }
 
 impl EngineRun {
-    pub fn campaign<G: Judged>(&self) -> Campaign<G> {
-        Campaign {
-            rules: self.rule.or(Rules::All),
-            jobs: self.workers.jobs(),
-            store: Some(FindingStore::new(&self.out)),
-            ..engine_campaign(&self.simd)
-        }
+    pub fn harness(&self, built_in: &'static BuiltIn) -> Harness {
+        let mut harness = own_harness(built_in, &self.simd);
+        harness.rules = self.rule.or(Rules::All);
+        harness.jobs = self.workers.jobs();
+        harness.store = Some(FindingStore::new(&self.out));
+        harness
     }
 }
 
-pub(super) fn engine_campaign<G: Judged>(simd: &SimdOption) -> Campaign<G> {
-    Campaign {
-        owner: Owner::Twindeck,
-        ..Campaign::new(judge::engines(&simd.levels()), replay_command)
-    }
-}
-
-pub(super) fn replay_command(path: &Path) -> String {
-    format!("twindeck replay {}", shell_path(path))
+pub(super) fn own_harness(built_in: &'static BuiltIn, simd: &SimdOption) -> Harness {
+    Harness::of_own_code(built_in, simd.levels(), Rerun::new(None, Some(NewProcess::ReplayCommand)))
 }
 
 impl Verify {
     pub fn run(self) -> Result<Status> {
         let seed = self.budget.seed(&self.engines.workers)?;
         interrupt_on_signals()?;
-        let reports = self.games().iter().map(|&game| for_game!(game, verify(&self, seed)));
+        let reports = self.games().iter().map(|&game| verify(game, &self, seed));
         Ok(self.engines.views.show(reports))
     }
 
@@ -96,39 +85,31 @@ impl Verify {
     }
 }
 
-fn verify<G: Judged>(options: &Verify, seed: u64) -> Result<Report> {
-    let plan = plan::<G>(options, seed)?;
-    let line = ProgressLine::new(G::NAME, options.budget.share(&options.engines.workers));
-    let Budget { cases, time, .. } = plan.budget;
-    let mut report = play(options.engines.campaign(), plan, &|progress| line.show(progress));
-    if report.passed() && !report.idle && !options.uniform {
-        let by_time = time.map(|time| (time.as_secs_f64() * LAYOUTS_PER_SECOND) as u64);
-        let inputs = cases.map(|cases| cases.div_ceil(CASES_PER_LAYOUT)).or(by_time).unwrap_or(0);
-        let EngineRun { simd, out, .. } = &options.engines;
-        check_parser::<G>(inputs, &simd.levels(), &FindingStore::new(out), &mut report);
-    }
-    Ok(report)
+fn verify(game: GameName, options: &Verify, seed: u64) -> Result<Report> {
+    let plan = plan(game.game(), options, seed)?;
+    let line = ProgressLine::new(game.name(), options.budget.share(&options.engines.workers));
+    Ok(play(options.engines.harness(game.built_in()), plan, &|progress| line.show(progress)))
 }
 
-fn plan<G: Judged>(options: &Verify, seed: u64) -> Result<Plan<G>> {
+fn plan(game: &'static PlainGame, options: &Verify, seed: u64) -> Result<Plan> {
     let EngineRun { workers, out, .. } = &options.engines;
     let names = options.games().iter().map(|game| game.name().to_owned());
     let header = Header {
         seed: Some(seed),
         shard: workers.shard,
-        other_games: names.filter(|name| name != G::NAME).collect(),
+        other_games: names.filter(|name| name != game.name).collect(),
         ..Header::new(Command::Verify)
     };
     let mut budget = options.budget.given().unwrap_or(Budget::by_default(DEFAULT_TIME, None));
     budget.time = budget.time.map(|time| time / options.games().len() as u32);
     let mix = if options.uniform { Mix::Uniform } else { Mix::AnySize };
-    let mut plan = Plan::<G>::drawing(header, mix, budget);
-    plan.first = FindingStore::new(out).load()?;
-    // A count of cases, or `--uniform`, promises just which cases are played.
-    if budget.time.is_some() && !options.uniform {
-        let screen = Screen::LanesAgainstOneGame;
-        plan.screening =
-            Some(Screening::drawing(seed, Mix::Bulk, workers.shard(), SCREENING_SHARE, screen));
+    let mut plan = Plan::drawing(game, header, mix, budget);
+    plan.saved = FindingStore::new(out).load(game)?;
+    if !options.uniform {
+        plan.screen(Mix::Bulk);
+        let by_time = budget.time.map(|time| (time.as_secs_f64() * TEXTS_PER_SECOND) as u64);
+        plan.parser_texts =
+            budget.cases.map(|cases| cases.div_ceil(CASES_PER_TEXT)).or(by_time).unwrap_or(0);
     }
     Ok(plan)
 }
@@ -138,13 +119,9 @@ mod tests {
     use clap::Parser;
 
     use super::*;
-    use crate::diff::Engines;
-    use crate::games::TenTwentyThirty;
-    use crate::games::ten_twenty_thirty::{Case, Fast, Naive, Outcome, State};
+    use crate::games::ten_twenty_thirty::{Case, Naive, Outcome};
     use crate::generate::enumerate::SmallDecks;
-    use crate::model::Engine;
-    use crate::model::random::shuffles;
-    use crate::model::{Block, Shard, Source, WatchedLane};
+    use crate::model::{Engine, PlainEngine, Shard};
 
     /// The binary holds no faulty engine, so one is added to what the options set up.
     #[test]
@@ -154,16 +131,18 @@ mod tests {
         let crate::cli::Command::Verify(options) = Parser::parse_from(words) else {
             unreachable!()
         };
-        let mut campaign = options.engines.campaign::<TenTwentyThirty>();
+        let game = GameName::TenTwentyThirty.game();
+        let mut harness = options.engines.harness(GameName::TenTwentyThirty.built_in());
+        harness.rerun = Rerun::new(None, None);
         let faulty = |case: &Case| {
             if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
         };
-        campaign.engines.checked.push(Box::new(faulty));
+        harness.engines.checked.push(PlainEngine::new(faulty));
         let decks = SmallDecks::Sequences { values: 10, cards: 4 };
-        let blocks = Box::new(move |nth| decks.block(&[1], Shard::WHOLE, nth));
+        let blocks = Box::new(move |nth| decks.block(game, &[1], Shard::WHOLE, nth));
         let report = play(
-            campaign,
-            Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, blocks),
+            harness,
+            Plan::new(game, Header::new(Command::Verify), Budget::UNLIMITED, blocks),
             &|_| {},
         );
 
@@ -186,78 +165,8 @@ mod tests {
             let crate::cli::Command::Verify(options) = Parser::parse_from(words) else {
                 unreachable!()
             };
-            let plan = plan::<TenTwentyThirty>(&options, 1).unwrap();
+            let plan = plan(GameName::TenTwentyThirty.game(), &options, 1).unwrap();
             assert_eq!(plan.screening.is_some(), screens, "{flag}");
         }
-    }
-
-    /// Lanes that finish only wins, and get the one that takes `wrong` deals wrong.
-    struct Lanes {
-        wrong: u64,
-    }
-
-    impl Engine<TenTwentyThirty> for Lanes {
-        fn play(&self, case: &Case) -> Outcome {
-            Fast::default().play(case)
-        }
-
-        fn play_in_lanes(
-            &self,
-            cases: &[Case],
-            _: Option<WatchedLane<State>>,
-        ) -> Vec<Option<Outcome>> {
-            let in_lane = |case| match self.play(case) {
-                Outcome::Win(deals) if deals == self.wrong && cases.len() > 1 => {
-                    Some(Outcome::Win(0))
-                }
-                Outcome::Win(deals) => Some(Outcome::Win(deals)),
-                _ => None,
-            };
-            cases.iter().map(in_lane).collect()
-        }
-
-        fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
-            let outcomes = self.play_in_lanes(cases, None).into_iter().zip(cases);
-            outcomes.map(|(outcome, case)| outcome.unwrap_or_else(|| self.play(case))).collect()
-        }
-    }
-
-    /// One empty block for lockstep, and then one round of screening on 600 shuffles.
-    fn screen(engine: Lanes) -> serde_json::Value {
-        let campaign =
-            Campaign { jobs: 1, ..Campaign::new(Engines::pair(Naive, engine), replay_command) };
-        let only =
-            |cases: usize| -> Box<dyn Fn(u64) -> Option<Block<TenTwentyThirty>> + Send + Sync> {
-                let block = Block::new(Source::Uniform, shuffles(1).take(cases).collect());
-                Box::new(move |nth| (nth == 0).then(|| block.clone()))
-            };
-        let mut plan = Plan::new(Header::new(Command::Verify), Budget::UNLIMITED, only(0));
-        plan.screening = Some(Screening {
-            blocks: only(600),
-            share: 0.01,
-            screen: Screen::LanesAgainstOneGame,
-            suite: Vec::new(),
-        });
-        serde_json::to_value(play(campaign, plan, &|_| {})).unwrap()
-    }
-
-    #[test]
-    fn screening_counts_only_what_the_lanes_finish_and_finds_their_faults() {
-        let outcomes = shuffles(1).take(600).map(|case| Naive.play(&case));
-        let wins: Vec<_> = outcomes.filter(|outcome| matches!(outcome, Outcome::Win(_))).collect();
-        // The oracle gets every game that was handed back, and the longest win.
-        let report = screen(Lanes { wrong: 0 });
-        assert_eq!(
-            (&report["screened"], &report["verdict"]),
-            (&(wins.len() - 1).into(), &"AC".into())
-        );
-        assert_eq!(report["cases"], 600 - wins.len() + 1);
-
-        let report = screen(Lanes { wrong: wins[3].deals() });
-        let summary = report["findings"][0]["summary"].as_str().unwrap();
-        assert!(
-            summary.contains("\"Win : 0\"") && summary.contains("in a batch of 2"),
-            "{summary}"
-        );
     }
 }

@@ -13,7 +13,7 @@ use super::Status;
 use super::options::GameName;
 use super::output::{self, is_closed_pipe, say};
 use crate::diff::isolate::{interrupted, is_dying};
-use crate::model::{Game, Verdict};
+use crate::model::Verdict;
 use crate::report::records::Records;
 use crate::report::{Report, html, junit};
 use crate::store::FileError;
@@ -138,8 +138,5 @@ fn write(path: &Path, content: &str) -> Result<(), String> {
 }
 
 fn hard_suite_records(game: &str) -> Records {
-    fn records<G: Game>() -> Records {
-        Records::of_hard_suite::<G>()
-    }
-    GameName::of(game).map(|game| for_game!(game, records())).unwrap_or_default()
+    GameName::of(game).map(|game| Records::of_hard_suite(game.game())).unwrap_or_default()
 }

@@ -1,97 +1,287 @@
-//! Checks engines' batch code: by the outcomes of all its games, and one game move by move.
+//! The check of a batch: by the outcomes of all its games, and one of them move by move.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::isolate::{NoOutcome, protect};
-use super::lockstep::Lockstep;
-use super::referee::{Lane, is_right};
-use super::{Engines, Failure, StateCount, locate, one_game};
-use crate::model::{Case, Game};
+use super::isolate::{Role, protect, record};
+use super::side_by_side::rows_alone;
+use super::{Engines, Expected, Failure, Lockstep, Place, StateCount, Symptom};
+use crate::model::{Answer, InPlay, Moves, PlainCase, WatchedGame};
 
-/// Checks each case alone, and then all as a batch. Gives each different game that was compared.
-pub(crate) fn check_all<G: Game>(
-    engines: &Engines<G>,
-    cases: &[Case<G>],
-) -> Result<Vec<(Case<G>, StateCount)>, Box<Failure>> {
-    let mut compared = Vec::new();
-    // A batch often repeats a few decks, and the baseline is slow.
-    let mut known = FxHashMap::default();
-    let mut buffer = Vec::new();
-    let mut batch = Vec::new();
-    let mut outcomes = Vec::new();
-    for case in cases {
-        if !known.contains_key(case) {
-            let expected = engines.expect(case, &mut buffer)?;
-            if let Some(expected) = &expected {
-                let mut count = StateCount::default();
-                one_game::check(engines, expected, &mut count)?;
-                compared.push((*case, count));
-            }
-            known.insert(*case, expected.map(|expected| expected.outcome));
-        }
-        if let Some(outcome) = &known[case] {
-            batch.push(*case);
-            outcomes.push(outcome.clone());
-        }
-    }
-    check_outcomes(engines, &batch, &outcomes)?;
-    Ok(compared)
+/// Enough copies of a game to fill the byte lanes of the widest vector.
+const MAX_COPIES: usize = 64;
+/// Only so many games of a batch that panics are each tried alone, since a larger one is shrunk first.
+const MAX_SUSPECTS: usize = 256;
+
+/// What the outcomes of a batch are held to.
+#[derive(Clone, Copy)]
+pub(crate) enum AnswerKey<'a> {
+    /// The baseline's outcome for each game.
+    Baseline(&'a [&'a Answer]),
+    /// A quick second opinion, which is called screening. The baseline settles every difference.
+    SecondOpinion,
 }
 
-/// Checks a batch whose outcomes are known.
-pub(crate) fn check_outcomes<G: Game>(
-    engines: &Engines<G>,
-    cases: &[Case<G>],
-    expected: &[G::Outcome],
-) -> Result<(), Box<Failure>> {
-    for (role, engine) in engines.each_checked() {
-        let actual = engines.play_batch(role, engine, cases)?;
-        if let Some(at) = (0..cases.len()).find(|&at| actual[at] != expected[at]) {
-            // Watching the lane may show the first wrong move.
-            check_lane(engines, cases, at)?;
-            let lane = Lane { at, of: cases.len() };
-            return Err(engines.referee(role).in_lane(lane, &expected[at], &actual[at]).into());
-        }
-    }
-    Ok(())
+/// How much of a batch was compared.
+#[derive(Default)]
+pub(crate) struct BatchCount {
+    pub states: StateCount,
+    /// The different games that were held to the second opinion.
+    pub screened: u64,
+    /// Those that the lanes left to the one-game path, which may be the second opinion itself.
+    pub fell_back: Vec<PlainCase>,
 }
 
-/// Checks the game at index `at` of a batch, in lockstep and then unwatched.
-pub(crate) fn check_lane<G: Game>(
-    engines: &Engines<G>,
-    cases: &[Case<G>],
-    at: usize,
-) -> Result<(), Box<Failure>> {
-    let mut states = Vec::new();
-    let Some(expected) = engines.expect(&cases[at], &mut states)? else { return Ok(()) };
-    let lane = Lane { at, of: cases.len() };
-    for (role, engine) in engines.each_checked() {
-        let referee = engines.referee(role);
-        let mut lockstep = Lockstep::new(expected.states);
-        let play = || engine.play_batch_showing(cases, at, &mut |state| lockstep.see(state));
-        let actual = match protect(role, cases, play) {
-            Ok(outcomes) if outcomes.len() != cases.len() => {
-                return Err(referee.wrong_count(outcomes.len(), cases.len()).into());
+impl Engines<'_> {
+    /// Checks one engine's batch, with the game at the `watched` index in lockstep. It gives a
+    /// failure for each game that is wrong, or one for the whole batch.
+    pub fn check_batch(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        key: AnswerKey,
+        watched: Option<(usize, &Expected)>,
+    ) -> Result<BatchCount, Vec<Failure>> {
+        let is_screened = matches!(key, AnswerKey::SecondOpinion);
+        let (actual, states) = self
+            .play_batch(role, cases, is_screened, watched)
+            .map_err(|failure| vec![self.pinpoint(*failure)])?;
+        let mut count = BatchCount { states, ..BatchCount::default() };
+        let mut failures = Vec::new();
+        if let AnswerKey::Baseline(expected) = key {
+            for (at, (actual, expected)) in actual.into_iter().zip(expected).enumerate() {
+                let wrong = actual.filter(|actual| actual != *expected);
+                failures
+                    .extend(wrong.map(|wrong| self.wrong_lane(role, cases, at, expected, wrong)));
             }
-            outcomes => outcomes.map(|mut outcomes| outcomes.swap_remove(at)),
+        } else if let Err(failure) = self.screen(role, cases, actual, watched, &mut count) {
+            failures.push(*failure);
+        }
+        if failures.is_empty() {
+            return Ok(count);
+        }
+        failures[0] = self.pinpoint(failures[0].clone());
+        Err(failures)
+    }
+
+    /// Holds an engine's outcomes for a batch to the baseline's, at the indexes where they differ from
+    /// another version's.
+    pub fn settle_differences(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        actual: &[Answer],
+        differing: &[usize],
+    ) -> Result<(), Box<Failure>> {
+        if actual.len() != cases.len() {
+            return Err(self.referee(role, cases).wrong_count(actual.len()).into());
+        }
+        differing
+            .iter()
+            .try_for_each(|&at| self.settle_difference(role, cases, at, &actual[at]).map(drop))
+    }
+
+    /// Gives the baseline's play, if it has one and the engine's outcome is right.
+    fn settle_difference(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        at: usize,
+        actual: &Answer,
+    ) -> Result<Option<Expected>, Box<Failure>> {
+        match self.expect(&cases[at])? {
+            Some(expected) if *actual != expected.answer => {
+                // Most often the game is wrong by itself too.
+                self.check_game(role, &expected)?;
+                Err(self.wrong_lane(role, cases, at, &expected.answer, actual.clone()).into())
+            }
+            expected => Ok(expected),
+        }
+    }
+
+    /// Plays again just what failed, or something smaller in its place. It also gives the number of
+    /// moves that the baseline played, which is what a try costs.
+    pub fn check_again(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        place: Place,
+    ) -> (Option<Failure>, usize) {
+        if !cases.iter().all(|case| self.can_compare(role, case)) {
+            return (None, 0);
+        }
+        let at = match place {
+            Place::Batch => {
+                return (self.play_batch(role, cases, false, None).err().map(|it| *it), 0);
+            }
+            Place::Alone => 0,
+            Place::Lane(at) => at,
         };
-        if !is_right::<G>(&expected.outcome, &lockstep, &actual) {
-            // Any game can bring the whole batch down, and the watched one may be blameless.
-            if matches!(actual, Err(NoOutcome::Panic { .. }))
-                && lockstep.difference.is_none()
-                && let Some(other) = locate::other_panicking_game(engines, role, cases, at)
-            {
-                check_lane(engines, cases, other)?;
+        let expected = match self.expect(&cases[at]) {
+            Ok(Some(expected)) if role != Role::Baseline => expected,
+            played => return (played.err().map(|failure| *failure), 0),
+        };
+        let checked = match place {
+            Place::Alone => self.check_game(role, &expected).map(drop),
+            _ => self.check_lane(role, cases, at, &expected),
+        };
+        (checked.err().map(|failure| *failure), expected.moves.len())
+    }
+
+    /// Checks one game of a batch in lockstep, and then unwatched.
+    fn check_lane(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        at: usize,
+        expected: &Expected,
+    ) -> Result<(), Box<Failure>> {
+        self.play_batch(role, cases, false, Some((at, expected)))?;
+        match self.play_batch(role, cases, false, None)?.0.swap_remove(at) {
+            Some(wrong) if wrong != expected.answer => {
+                Err(self.wrong_lane(role, cases, at, &expected.answer, wrong).into())
             }
-            let left_out = locate::first_move_left_out(engines, role, &expected, &lockstep);
-            let failure =
-                referee.watched_in_lane::<G>(lane, &expected.outcome, &lockstep, actual, left_out);
-            return Err(failure.into());
-        }
-        let actual = &engines.play_batch(role, engine, cases)?[at];
-        if *actual != expected.outcome {
-            return Err(referee.in_lane(lane, &expected.outcome, actual).into());
+            _ => Ok(()),
         }
     }
-    Ok(())
+
+    /// The outcomes, which are as many as the cases, once the watched game has been found right.
+    fn play_batch(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        in_lanes_only: bool,
+        watched: Option<(usize, &Expected)>,
+    ) -> Result<(Vec<Option<Answer>>, StateCount), Box<Failure>> {
+        let (engine, referee) = (self.get(role), || self.referee(role, cases));
+        let mut shown = watched.map(|(_, it)| Lockstep::room_beside(&it.moves)).unwrap_or_default();
+        let played = record(role, InPlay::games(cases), &mut shown, |moves| {
+            let watched = watched.map(|(at, _)| WatchedGame { at, moves });
+            if in_lanes_only {
+                return engine.play_in_lanes(cases, watched);
+            }
+            engine.play_batch(cases, watched).into_iter().map(Some).collect()
+        });
+        if let Ok(answers) = &played
+            && answers.len() != cases.len()
+        {
+            let place = watched.map_or(Place::Batch, |(at, _)| Place::Lane(at));
+            return Err(Failure { place, ..referee().wrong_count(answers.len()) }.into());
+        }
+        let Some((at, expected)) = watched else {
+            let whole_batch =
+                |cause| Failure { place: Place::Batch, ..referee().no_outcome(cause) };
+            return Ok((played.map_err(whole_batch)?, StateCount::default()));
+        };
+        // A lane that hands its game on answers only for the moves that it made.
+        let actual = match &played {
+            Ok(answers) => Ok(answers[at].as_ref().unwrap_or(&expected.answer).clone()),
+            Err(cause) => Err(cause.clone()),
+        };
+        let lockstep = Lockstep::new(&expected.moves, &shown);
+        match lockstep.judge(&expected.answer, actual, &referee) {
+            Ok(states) => Ok((played.unwrap_or_default(), states)),
+            Err(failure) => {
+                let failure = self.with_the_move_left_out(*failure, expected, &lockstep);
+                Err(referee().in_lane(at, &expected.answer, failure).into())
+            }
+        }
+    }
+
+    fn screen(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        actual: Vec<Option<Answer>>,
+        watched: Option<(usize, &Expected)>,
+        count: &mut BatchCount,
+    ) -> Result<(), Box<Failure>> {
+        let mut opinions = FxHashMap::with_capacity_and_hasher(cases.len(), <_>::default());
+        opinions.extend(watched.map(|(at, expected)| (&cases[at], Some(expected.answer.clone()))));
+        let known = opinions.len();
+        let mut fell_back = FxHashSet::default();
+        for (at, (case, actual)) in cases.iter().zip(actual).enumerate() {
+            let Some(actual) = actual else {
+                count.fell_back.extend(fell_back.insert(case).then_some(case));
+                continue;
+            };
+            let opinion = opinions.entry(case).or_insert_with(|| self.second_opinion_of(case));
+            if opinion.as_ref() == Some(&actual) {
+                continue;
+            }
+            let Some(expected) = self.settle_difference(role, cases, at, &actual)? else {
+                continue;
+            };
+            if self.second_opinion != Role::Scout {
+                // The second opinion is a checked engine's, and it was wrong, if only this once.
+                self.check_game(self.second_opinion, &expected)?;
+                let referee = self.referee(self.second_opinion, &[*case]);
+                let summary = format!("{} went wrong once", referee.name);
+                return Err(referee.failure(Symptom::WrongInBatch, summary).into());
+            }
+            *opinion = Some(expected.answer);
+        }
+        count.screened = (opinions.len() - known) as u64;
+        Ok(())
+    }
+
+    fn second_opinion_of(&self, case: &PlainCase) -> Option<Answer> {
+        let role = self.second_opinion;
+        self.get(role).plays(case).then(|| self.play(role, case).ok())?
+    }
+
+    fn wrong_lane(
+        &self,
+        role: Role,
+        cases: &[PlainCase],
+        at: usize,
+        expected: &Answer,
+        actual: Answer,
+    ) -> Failure {
+        let referee = self.referee(role, cases);
+        referee.in_lane(at, expected, referee.wrong_outcome(expected, Ok(actual)))
+    }
+
+    /// Watches the lane that is to blame, which may show the first wrong move. Any game can bring the
+    /// whole batch down, so a panic is blamed on a game that brings it about among copies of itself.
+    pub(super) fn pinpoint(&self, failure: Failure) -> Failure {
+        let (role, cases) = (failure.engine, failure.in_play.cases());
+        let mut lane = failure.place.lane();
+        if failure.is_panic() && cases.len() > 1 {
+            let panics = |case: &PlainCase| {
+                let copies = vec![*case; cases.len().min(MAX_COPIES)];
+                protect(role, InPlay::games(&copies), || self.get(role).play_batch(&copies, None))
+                    .is_err()
+            };
+            if lane.is_none_or(|at| !panics(&cases[at])) {
+                lane = cases.iter().take(MAX_SUSPECTS).position(panics).or(lane);
+            }
+        }
+        let watched = lane.and_then(|at| self.check_again(role, cases, Place::Lane(at)).0);
+        watched.unwrap_or(failure)
+    }
+
+    /// Where a lane's states are right, this names the first that the engine shows of the game alone
+    /// and did not show there. A player's slip leaves out the later players' moves, so players count first.
+    fn with_the_move_left_out(
+        &self,
+        mut failure: Failure,
+        expected: &Expected,
+        lane: &Lockstep,
+    ) -> Failure {
+        if lane.pairs.is_empty() || lane.difference().is_some() {
+            return failure;
+        }
+        let (moves, mut alone) = (&expected.moves, Moves::default());
+        let _ = self.play_showing(failure.engine, &expected.case, &mut alone);
+        let in_the_lane = FxHashSet::from_iter(lane.agreed());
+        let left_out = Lockstep::new(moves, &alone).pairs.into_iter().map(|(at, _)| at);
+        let left_out = left_out.filter(|at| !in_the_lane.contains(at));
+        if let Some(at) = left_out.min_by_key(|&at| (moves.player(at), at)) {
+            failure.moment = moves.moments()[at];
+            failure.detail = lane.last_agreed(at, Some(moves.player(at)));
+            let heading = format!("the batch never shows {}", moves.title(at));
+            failure.detail.table(heading, rows_alone(moves, at));
+        }
+        failure
+    }
 }

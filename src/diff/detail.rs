@@ -28,6 +28,7 @@ enum Section {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(not(all(feature = "cli", unix)), expect(dead_code, reason = "some are for programs"))]
 pub(crate) enum Label {
+    Earlier,
     Case,
     Original,
     Position,

@@ -1,58 +1,53 @@
-//! The engines of one comparison, and how the baseline plays a case.
+//! The engines of one comparison, and the check of one game: state by state, and by outcome.
 
-use std::cell::Cell;
-
-use super::Failure;
-use super::isolate::{NoOutcome, Role, protect, record};
+use super::isolate::{Loss, NoOutcome, Role, protect, record};
 use super::referee::Referee;
-use crate::model::{Case, Engine, Game, State};
+use super::{Failure, Lockstep, StateCount};
+use crate::model::{Answer, InPlay, Moves, PlainCase, PlainEngine, PlainGame};
+use crate::text::grouped;
 
-pub(crate) struct Engines<G> {
+/// Few games are longer, and memory that is never touched costs nothing.
+const USUAL_MOVES: usize = 1024;
+
+#[derive(Clone)]
+pub(crate) struct Engines<'a> {
+    pub game: &'static PlainGame,
     /// The engine that is taken as right: the oracle, unless the user chose another.
-    pub baseline: Box<dyn Engine<G>>,
-    pub checked: Vec<Box<dyn Engine<G>>>,
+    pub baseline: PlainEngine<'a>,
+    pub checked: Vec<PlainEngine<'a>>,
     /// A program that gives only outcomes, and that may decline a case which the others play.
-    pub reference: Option<Box<dyn Engine<G>>>,
-}
-
-thread_local! {
-    /// The moves that baselines have played on this thread, which is a clock that load cannot change.
-    pub(super) static BASELINE_MOVES: Cell<u64> = const { Cell::new(0) };
+    pub reference: Option<PlainEngine<'a>>,
+    scout: PlainEngine<'a>,
+    /// Whose one-game path gives screening its second opinion: the scout's, or a checked engine's.
+    pub second_opinion: Role,
 }
 
 /// How the baseline played one case.
-pub(crate) struct Expected<'a, G: Game> {
-    pub case: Case<G>,
-    pub outcome: G::Outcome,
+pub(crate) struct Expected {
+    pub case: PlainCase,
+    pub answer: Answer,
     /// In the order of their moments.
-    pub states: &'a [G::State],
+    pub moves: Moves,
 }
 
-impl<G: Game> Engines<G> {
-    /// With none to check yet.
-    pub fn against(baseline: impl Engine<G>) -> Self {
-        Self { baseline: Box::new(baseline), checked: Vec::new(), reference: None }
+impl<'a> Engines<'a> {
+    /// These engines against the game's oracle.
+    pub fn new(game: &'static PlainGame, checked: Vec<PlainEngine<'a>>) -> Self {
+        let (baseline, scout) = ((game.oracle)(), (game.scout)());
+        Self { game, baseline, checked, reference: None, scout, second_opinion: Role::Scout }
     }
 
-    pub fn pair(baseline: impl Engine<G>, engine: impl Engine<G>) -> Self {
-        Self { checked: vec![Box::new(engine)], ..Self::against(baseline) }
-    }
-
-    pub(super) fn get(&self, role: Role) -> Option<&dyn Engine<G>> {
+    pub fn get(&self, role: Role) -> &PlainEngine<'a> {
         match role {
-            Role::Baseline => Some(&*self.baseline),
-            Role::Checked(index) => Some(&*self.checked[index]),
-            Role::Reference => self.reference.as_deref(),
-            Role::Helper => None,
+            Role::Baseline => &self.baseline,
+            Role::Checked(index) => &self.checked[index],
+            Role::Reference => self.reference.as_ref().expect("only a reference has its role"),
+            Role::Scout => &self.scout,
         }
     }
 
-    pub fn each_checked(&self) -> impl Iterator<Item = (Role, &dyn Engine<G>)> {
-        self.checked.iter().enumerate().map(|(index, engine)| (Role::Checked(index), &**engine))
-    }
-
-    pub fn name(&self, role: Role) -> String {
-        self.get(role).map_or("the search's engine".to_owned(), |engine| engine.name())
+    pub fn checked_roles(&self) -> impl Iterator<Item = Role> + use<> {
+        (0..self.checked.len()).map(Role::Checked)
     }
 
     pub fn describe(&self) -> String {
@@ -60,52 +55,99 @@ impl<G: Game> Engines<G> {
         format!("{} against {}", checked.join(", "), self.baseline.name())
     }
 
-    pub fn all_play(&self, case: &Case<G>) -> bool {
-        self.baseline.plays(case) && self.checked.iter().all(|engine| engine.plays(case))
+    /// Whether neither this engine nor the baseline declines the case.
+    pub fn can_compare(&self, role: Role, case: &PlainCase) -> bool {
+        self.get(role).plays(case) && self.baseline.plays(case)
     }
 
-    /// Plays the baseline, keeping its states in `buffer`. `None` when the case cannot be compared:
-    /// an engine declines it, or it is too long for the baseline.
-    pub fn expect<'a>(
-        &self,
-        case: &Case<G>,
-        buffer: &'a mut Vec<G::State>,
-    ) -> Result<Option<Expected<'a, G>>, Box<Failure>> {
-        if !self.all_play(case) {
-            return Ok(None);
-        }
-        let played = record(Role::Baseline, &*self.baseline, case, buffer);
-        BASELINE_MOVES.set(BASELINE_MOVES.get() + buffer.len() as u64);
-        let outcome = match played {
-            Ok(outcome) => outcome,
-            Err(NoOutcome::TooLong) => return Ok(None),
-            Err(panic) => {
-                return Err(
-                    Failure::no_outcome(Role::Baseline, &self.baseline.name(), panic).into()
-                );
+    /// `None` when the game is too long for the baseline.
+    pub fn expect(&self, case: &PlainCase) -> Result<Option<Expected>, Box<Failure>> {
+        let mut moves = Moves::default().with_room_for(USUAL_MOVES);
+        match self.play_showing(Role::Baseline, case, &mut moves) {
+            Ok(answer) => {
+                moves.sort();
+                Ok(Some(Expected { case: *case, answer, moves }))
             }
-        };
-        if !buffer.is_sorted_by_key(State::moment) {
-            buffer.sort_by_key(State::moment);
+            Err(NoOutcome::TooLong) => Ok(None),
+            Err(cause) => Err(self.referee(Role::Baseline, &[*case]).no_outcome(cause).into()),
         }
-        Ok(Some(Expected { case: *case, outcome, states: buffer }))
     }
 
-    /// An engine's outcomes for a batch, which are as many as the cases.
-    pub(super) fn play_batch(
+    /// Plays one engine in lockstep, and then unwatched, which may be other code.
+    pub fn check_game(&self, role: Role, expected: &Expected) -> Result<StateCount, Box<Failure>> {
+        let case = &expected.case;
+        let referee = || self.referee(role, &[*case]);
+        let mut count = StateCount::default();
+        if role != Role::Reference {
+            let mut shown = Lockstep::room_beside(&expected.moves);
+            let actual = self.play_showing(role, case, &mut shown);
+            let lockstep = Lockstep::new(&expected.moves, &shown);
+            count = lockstep.judge(&expected.answer, actual, &referee)?;
+        }
+        match self.play(role, case) {
+            Ok(actual) if actual == expected.answer => Ok(count),
+            actual => Err(referee().wrong_outcome(&expected.answer, actual).into()),
+        }
+    }
+
+    pub fn play(&self, role: Role, case: &PlainCase) -> Result<Answer, NoOutcome> {
+        protect(role, InPlay::games(&[*case]), || self.get(role).play(case))
+    }
+
+    pub fn play_showing(
         &self,
         role: Role,
-        engine: &dyn Engine<G>,
-        cases: &[Case<G>],
-    ) -> Result<Vec<G::Outcome>, Box<Failure>> {
-        match protect(role, cases, || engine.play_batch(cases)) {
-            Ok(outcomes) if outcomes.len() == cases.len() => Ok(outcomes),
-            Ok(outcomes) => Err(self.referee(role).wrong_count(outcomes.len(), cases.len()).into()),
-            Err(cause) => Err(self.referee(role).no_outcomes(cause).into()),
+        case: &PlainCase,
+        moves: &mut Moves,
+    ) -> Result<Answer, NoOutcome> {
+        record(role, InPlay::games(&[*case]), moves, |moves| {
+            self.get(role).play_showing(case, moves)
+        })
+    }
+
+    /// Gives the checked engines these games in every way, for what they leave behind.
+    pub fn warm_up(&self, earlier: &[PlainCase]) {
+        for role in self.checked_roles() {
+            let cases =
+                Vec::from_iter(earlier.iter().copied().filter(|it| self.get(role).plays(it)));
+            for case in &cases {
+                let _ = self.play_showing(role, case, &mut Moves::default());
+                let _ = self.play(role, case);
+            }
+            if !cases.is_empty() {
+                let _ = protect(role, InPlay::games(&cases), || {
+                    self.get(role).play_batch(&cases, None)
+                });
+            }
         }
     }
 
-    pub(super) fn referee(&self, role: Role) -> Referee {
-        Referee { role, name: self.name(role), baseline: self.baseline.name() }
+    pub fn lost(&self, Loss { role, in_play, cause }: Loss) -> Failure {
+        let name = match in_play {
+            InPlay::Text(_) => "the parser".to_owned(),
+            InPlay::Position(_) if role != Role::Baseline => "the fast engine".to_owned(),
+            _ => self.get(role).name(),
+        };
+        Referee { role, name, baseline: self.baseline.name(), in_play }.no_outcome(cause)
+    }
+
+    pub(super) fn referee(&self, role: Role, cases: &[PlainCase]) -> Referee {
+        let (name, baseline) = (self.get(role).name(), self.baseline.name());
+        Referee { role, name, baseline, in_play: InPlay::games(cases) }
+    }
+}
+
+/// The oracle's outcome and states, or in words why there are none.
+pub(crate) fn play_out(case: &PlainCase) -> Result<(Answer, Moves), String> {
+    let (oracle, mut moves) = ((case.game.oracle)(), Moves::default());
+    let play = |moves: &mut Moves| oracle.play_showing(case, moves);
+    match record(Role::Baseline, InPlay::games(&[*case]), &mut moves, play) {
+        Ok(answer) => Ok((answer, moves)),
+        Err(NoOutcome::TooLong) => Err(format!(
+            "the game goes on for more than {} moves, which is the limit for the {} engine",
+            grouped(moves.limit() as u64),
+            oracle.name()
+        )),
+        Err(cause) => Err(format!("{} {cause}", oracle.name())),
     }
 }

@@ -1,21 +1,27 @@
 //! One way in which an engine went wrong.
 
+use std::backtrace::Backtrace;
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use super::detail::Detail;
 use super::isolate::{NoOutcome, Role};
-use crate::model::Verdict;
+use crate::model::{InPlay, Verdict};
 
 #[derive(Clone)]
 pub(crate) struct Failure {
     pub symptom: Symptom,
     /// The engine at fault.
     pub engine: Role,
+    pub in_play: InPlay,
     pub place: Place,
     /// How late in the game it shows, as a [`State::moment`](crate::State::moment).
     pub moment: u64,
+    /// The outcome that the engine gave, if it gave one.
+    pub answer: Option<String>,
     pub summary: String,
     pub detail: Detail,
+    pub backtrace: Option<Arc<Backtrace>>,
 }
 
 /// Where the engine goes wrong.
@@ -51,6 +57,8 @@ pub(crate) enum Symptom {
     },
     /// The engine is right on each case alone, and wrong in a batch.
     WrongInBatch,
+    /// The parser reads a text wrongly.
+    Misread,
     Panic {
         location: String,
     },
@@ -62,20 +70,29 @@ pub(crate) enum Symptom {
 }
 
 impl Failure {
-    pub fn new(symptom: Symptom, engine: Role, summary: String) -> Self {
-        Self { symptom, engine, place: Place::Alone, moment: 0, summary, detail: Detail::default() }
+    pub fn new(symptom: Symptom, engine: Role, in_play: InPlay, summary: String) -> Self {
+        let place = if in_play.cases().len() > 1 { Place::Batch } else { Place::Alone };
+        let (moment, answer, detail, backtrace) = Default::default();
+        Self { symptom, engine, in_play, place, moment, answer, summary, detail, backtrace }
     }
 
-    pub fn no_outcome(engine: Role, name: &str, cause: NoOutcome) -> Self {
-        match cause {
-            NoOutcome::Panic { location, message } => {
-                let summary = format!("{name} panics at {location}: {message}");
-                Self::new(Symptom::Panic { location }, engine, summary)
+    pub fn no_outcome(engine: Role, name: &str, in_play: InPlay, cause: NoOutcome) -> Self {
+        let summary = format!("{name} {cause}");
+        let (symptom, panic) = match cause {
+            NoOutcome::Panic(panic) => {
+                (Symptom::Panic { location: panic.location.clone() }, Some(panic))
             }
-            NoOutcome::TooLong => {
-                Self::new(Symptom::Endless, engine, format!("{name} plays on without end"))
-            }
-        }
+            NoOutcome::TooLong => (Symptom::Endless, None),
+            NoOutcome::Hang(_) | NoOutcome::Blocked => (Symptom::Hang, None),
+            NoOutcome::Crash(_, panic) => (Symptom::Crash, panic),
+        };
+        let backtrace = panic.map(|panic| panic.backtrace);
+        Self { backtrace, ..Self::new(symptom, engine, in_play, summary) }
+    }
+
+    /// Whether it takes its thread with it, and so cannot be tried again and again.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self.symptom, Symptom::Hang | Symptom::Crash)
     }
 
     pub fn verdict(&self) -> Verdict {

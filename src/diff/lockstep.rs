@@ -1,14 +1,10 @@
-//! Compares the states that an engine shows in one game with the baseline's.
+//! Compares the states that an engine showed in one game with the baseline's.
 
 use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use super::detail::Detail;
-use super::isolate::cut_short;
-use super::moments::index_at;
-use super::side_by_side::rows_alone;
-use crate::model::State;
+use crate::model::Moves;
 
 /// To confirm a cycle, an engine may show this many times the baseline's states, and a margin.
 const OVERRUN_FACTOR: usize = 16;
@@ -26,6 +22,9 @@ pub(crate) struct StateCount {
 }
 
 impl StateCount {
+    pub const NONE_MATCHED: &str =
+        "no state that was shown has a match: are the moves numbered alike?";
+
     /// Whether states were shown in earnest, and not one could be compared.
     pub fn is_all_unmatched(self) -> bool {
         self.compared == 0 && self.unmatched >= TOO_MANY_LATE
@@ -39,98 +38,87 @@ impl AddAssign for StateCount {
     }
 }
 
-/// The earliest state that differs.
-pub(super) struct Difference<S> {
-    /// The index of the baseline's state.
-    pub at: usize,
-    pub shown: S,
-}
-
-pub(super) struct Lockstep<'a, S> {
-    /// The baseline's states, by moment.
-    pub expected: &'a [S],
-    pub agreed: Vec<bool>,
-    /// Where the next state's match most likely is.
-    next: usize,
-    states_allowed: usize,
-    compared: u64,
+/// The states of two plays of one game, matched by their moments.
+pub(crate) struct Lockstep<'a> {
+    /// The baseline's states, in the order of their moments.
+    pub expected: &'a Moves,
+    pub shown: &'a Moves,
+    /// For each shown state that has a match, the index of the baseline's and then its own.
+    pub pairs: Vec<(usize, usize)>,
+    /// Whether the states of each pair are equal.
+    pub agrees: Vec<bool>,
     /// States with no match, before the baseline's last moment and after it.
     stray: u64,
     late: u64,
-    latest_moment: u64,
-    pub first_unmatched: Option<S>,
-    pub difference: Option<Difference<S>>,
+    pub first_unmatched: Option<usize>,
 }
 
-impl<'a, S: State> Lockstep<'a, S> {
-    pub fn new(expected: &'a [S]) -> Self {
-        Self {
-            expected,
-            agreed: vec![false; expected.len()],
-            next: 0,
-            states_allowed: OVERRUN_FACTOR * expected.len() + OVERRUN_MARGIN,
-            compared: 0,
-            stray: 0,
-            late: 0,
-            latest_moment: 0,
-            first_unmatched: None,
-            difference: None,
+impl<'a> Lockstep<'a> {
+    /// An empty list for an engine's states, which stops one that shows them without end. A baseline
+    /// that shows nothing says nothing of the game's length, and then no state is kept.
+    pub fn room_beside(expected: &Moves) -> Moves {
+        match expected.len() {
+            0 => Moves::up_to(0),
+            length => {
+                Moves::up_to(OVERRUN_FACTOR * length + OVERRUN_MARGIN).with_room_for(2 * length)
+            }
         }
     }
 
-    /// Takes the engine's next state. It stops an engine that never ends, so call it in `protect`.
-    pub fn see(&mut self, state: &S) {
-        // A baseline that shows nothing says nothing about the game's length either.
-        let Some(last) = self.expected.last() else { return };
-        if self.states_allowed == 0 {
-            cut_short();
-        }
-        self.states_allowed -= 1;
-        let moment = state.moment();
-        self.latest_moment = self.latest_moment.max(moment);
-
-        let Some(at) = index_at(self.expected, moment, self.next) else {
-            if moment > last.moment() {
-                self.late += 1;
-            } else {
-                self.stray += 1;
+    pub fn new(expected: &'a Moves, shown: &'a Moves) -> Self {
+        let moments = expected.moments();
+        let mut pairs = Vec::with_capacity(shown.len());
+        let (mut stray, mut late, mut first_unmatched) = (0, 0, None);
+        let mut next = 0;
+        for (own, moment) in shown.moments().iter().enumerate() {
+            let is_next = moments.get(next) == Some(moment);
+            match if is_next { Ok(next) } else { moments.binary_search(moment) } {
+                Ok(at) => {
+                    pairs.push((at, own));
+                    next = at + 1;
+                    continue;
+                }
+                Err(at) if at == moments.len() => late += 1,
+                Err(_) => stray += 1,
             }
-            self.first_unmatched.get_or_insert_with(|| state.clone());
-            return;
-        };
-        self.compared += 1;
-        self.next = at + 1;
-        if self.expected[at] == *state {
-            self.agreed[at] = true;
-        } else if self.difference.as_ref().is_none_or(|known| at < known.at) {
-            self.difference = Some(Difference { at, shown: state.clone() });
+            first_unmatched.get_or_insert(own);
         }
+        let agrees = expected.agreement(shown, &pairs);
+        Self { expected, shown, pairs, agrees, stray, late, first_unmatched }
+    }
+
+    fn pairs_that(&self, agree: bool) -> impl Iterator<Item = (usize, usize)> {
+        let pairs = self.pairs.iter().zip(&self.agrees);
+        pairs.filter(move |(_, agrees)| **agrees == agree).map(|(&pair, _)| pair)
+    }
+
+    /// The earliest pair that differs.
+    pub fn difference(&self) -> Option<(usize, usize)> {
+        if self.agrees.contains(&false) { self.pairs_that(false).min() } else { None }
+    }
+
+    /// The indexes of the baseline's states that the engine showed alike.
+    pub fn agreed(&self) -> impl Iterator<Item = usize> {
+        self.pairs_that(true).map(|(at, _)| at)
     }
 
     /// Late states are play past the end, unless the engine showed no part of the game itself.
     pub fn count(&self) -> StateCount {
-        let late = if self.compared == 0 { self.late } else { 0 };
-        StateCount { compared: self.compared, unmatched: self.stray + late }
+        let late = if self.pairs.is_empty() { self.late } else { 0 };
+        StateCount { compared: self.pairs.len() as u64, unmatched: self.stray + late }
     }
 
-    /// Whether the two engines number their moves differently. Either may skip moves, so most of
-    /// the engine's states must lack a match, and so must half of the baseline's up to there.
+    /// Whether the two engines number their moves differently. Either may skip moves, so it is not
+    /// enough that most of the engine's states lack a match: half of the baseline's must too.
     pub fn is_misnumbered(&self) -> bool {
-        let alongside = self.expected.partition_point(|state| state.moment() <= self.latest_moment);
-        self.count().is_all_unmatched()
-            || (self.stray > self.compared && 2 * self.compared <= alongside as u64)
-    }
-
-    /// The last state before index `end` that both showed alike, laid out; or nothing.
-    pub fn last_agreed(&self, end: usize, player: Option<usize>) -> Detail {
-        let mut detail = Detail::default();
-        let is_wanted = |&at: &usize| {
-            self.agreed[at] && player.is_none_or(|player| self.expected[at].player() == player)
-        };
-        if let Some(at) = (0..end).rfind(is_wanted) {
-            let heading = format!("last agreed, after {}", self.expected[at].title());
-            detail.table(heading, rows_alone(self.expected, at));
+        let count = self.count();
+        if count.is_all_unmatched() {
+            return true;
+        } else if self.stray <= count.compared {
+            return false;
         }
-        detail
+        let latest = self.shown.moments().iter().max();
+        let alongside = self.expected.moments().partition_point(|moment| Some(moment) <= latest);
+        2 * count.compared <= alongside as u64
     }
 }

@@ -1,6 +1,6 @@
 //! Lays states out as text, with differences in brackets so that no colour is needed.
 
-use crate::model::State;
+use crate::model::Moves;
 
 /// Two of these and a label fit a line of 110 characters.
 const COLUMN_WIDTH: usize = 44;
@@ -19,17 +19,17 @@ impl Row {
 }
 
 /// The rows of the state at index `at` of a game.
-pub(super) fn rows_alone(states: &[impl State], at: usize) -> Vec<Row> {
-    states[at]
-        .rows_after(&states[..at])
+pub(super) fn rows_alone(moves: &Moves, at: usize) -> Vec<Row> {
+    moves
+        .rows(at, moves, at)
         .into_iter()
         .map(|(label, cards)| Row { label, cells: vec![cards] })
         .collect()
 }
 
-/// The same beside an `other` state for that move, matched by label.
-pub(super) fn rows_paired<S: State>(states: &[S], at: usize, other: &S) -> Vec<Row> {
-    let (left, right) = (states[at].rows_after(&states[..at]), other.rows_after(&states[..at]));
+/// The same beside the state that another engine has `shown` for that move, matched by label.
+pub(super) fn rows_paired(moves: &Moves, at: usize, shown: &Moves, own: usize) -> Vec<Row> {
+    let (left, right) = (moves.rows(at, moves, at), shown.rows(own, moves, at));
     let mut rows: Vec<Row> = Vec::new();
     for (label, _) in left.iter().chain(&right) {
         if rows.iter().all(|row| row.label != *label) {

@@ -1,10 +1,9 @@
 //! A finding's game, move by move, for a reader to step through.
 
-use super::isolate::{Role, record, record_with};
-use super::moments::matched;
+use super::isolate::{Role, record};
 use super::side_by_side::{Row, rows_alone, rows_paired};
-use super::{Engines, Failure};
-use crate::model::{Case, Game, State};
+use super::{Detail, Engines, Lockstep, Place};
+use crate::model::{InPlay, Moves, PlainCase, WatchedGame};
 
 /// Keeps a page under a megabyte or so.
 const MAX_STEPS: usize = 1000;
@@ -12,7 +11,6 @@ const MAX_STEPS: usize = 1000;
 const STEPS_PAST_THE_DIFFERENCE: usize = 10;
 
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands show it"))]
 pub(crate) struct Stepper {
     /// The names of the engines whose states are shown.
     pub columns: Vec<String>,
@@ -20,7 +18,6 @@ pub(crate) struct Stepper {
 }
 
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only commands show it"))]
 pub(crate) struct Step {
     pub title: String,
     pub rows: Vec<Row>,
@@ -28,10 +25,9 @@ pub(crate) struct Step {
 
 impl Stepper {
     /// A table for each move, under the engines' names.
-    #[cfg(feature = "cli")]
-    pub fn to_detail(&self) -> super::Detail {
+    pub fn to_detail(&self) -> Detail {
         let names = Row { label: String::new(), cells: self.columns.clone() };
-        let mut detail = super::Detail::default();
+        let mut detail = Detail::default();
         for Step { title, rows } in &self.steps {
             detail.table(format!("after {title}"), [std::slice::from_ref(&names), rows].concat());
         }
@@ -39,60 +35,48 @@ impl Stepper {
     }
 
     /// The end of one engine's game.
-    pub fn alone(name: String, states: &[impl State]) -> Self {
-        let last = states.len().saturating_sub(MAX_STEPS)..states.len();
-        let steps = last.map(|at| Step { title: states[at].title(), rows: rows_alone(states, at) });
+    pub fn alone(name: String, moves: &Moves) -> Self {
+        let last = moves.len().saturating_sub(MAX_STEPS)..moves.len();
+        let steps = last.map(|at| Step { title: moves.title(at), rows: rows_alone(moves, at) });
         Self { columns: vec![name], steps: steps.collect() }
     }
 
-    /// The baseline's game beside that of the engine at fault, up to the failure.
-    pub fn of_failure<G: Game>(engines: &Engines<G>, failure: &Failure, cases: &[Case<G>]) -> Self {
-        match (cases, failure.place.lane()) {
-            (_, Some(at)) => Self::beside(engines, failure.engine, &cases[at], Some((cases, at))),
-            ([case], None) => Self::beside(engines, failure.engine, case, None),
-            _ => Self::default(),
-        }
-    }
-
-    /// The same for any engine. `lane` is a batch to play the case in, and its index there.
-    pub fn beside<G: Game>(
-        engines: &Engines<G>,
-        role: Role,
-        case: &Case<G>,
-        lane: Option<(&[Case<G>], usize)>,
-    ) -> Self {
-        let expected = states_shown(engines, Role::Baseline, case, None);
-        let shown = states_shown(engines, role, case, lane);
-        let mut pairs: Vec<_> = matched(&expected, &shown).collect();
+    /// The baseline's game beside another engine's, up to a little past their first difference.
+    pub fn beside(engines: &Engines, role: Role, cases: &[PlainCase], place: Place) -> Self {
+        let case = match (cases, place) {
+            (_, Place::Lane(at)) => &cases[at..=at],
+            ([_], _) => cases,
+            _ => return Self::default(),
+        };
+        let expected = engines.moves_shown(Role::Baseline, case, Place::Alone);
+        let shown = engines.moves_shown(role, cases, place);
+        let Lockstep { mut pairs, agrees, .. } = Lockstep::new(&expected, &shown);
         if pairs.is_empty() {
-            return Self::alone(engines.name(Role::Baseline), &expected);
+            return Self::alone(engines.baseline.name(), &expected);
         }
-        if let Some(at) = pairs.iter().position(|&(at, shown)| expected[at] != *shown) {
-            pairs.truncate(at + STEPS_PAST_THE_DIFFERENCE);
+        if let Some(nth) = agrees.iter().position(|agrees| !agrees) {
+            pairs.truncate(nth + STEPS_PAST_THE_DIFFERENCE);
         }
         let mut steps = Vec::new();
-        for &(at, shown) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
-            steps.push(Step { title: shown.title(), rows: rows_paired(&expected, at, shown) });
+        for &(at, own) in &pairs[pairs.len().saturating_sub(MAX_STEPS)..] {
+            steps.push(Step {
+                title: shown.title(own),
+                rows: rows_paired(&expected, at, &shown, own),
+            });
         }
-        Self { columns: vec![engines.name(Role::Baseline), engines.name(role)], steps }
+        Self { columns: vec![engines.baseline.name(), engines.get(role).name()], steps }
     }
 }
 
-/// As many as the engine shows before it ends or fails, by moment.
-fn states_shown<G: Game>(
-    engines: &Engines<G>,
-    role: Role,
-    case: &Case<G>,
-    lane: Option<(&[Case<G>], usize)>,
-) -> Vec<G::State> {
-    let mut states = Vec::new();
-    let Some(engine) = engines.get(role) else { return states };
-    let _ = match lane {
-        None => record(role, engine, case, &mut states),
-        Some((cases, at)) => record_with(role, cases, &mut states, |show| {
-            engine.play_batch_showing(cases, at, show).swap_remove(at)
-        }),
-    };
-    states.sort_by_key(State::moment);
-    states
+impl Engines<'_> {
+    /// As many states of one game as the engine shows before it ends or fails, by moment.
+    pub fn moves_shown(&self, role: Role, cases: &[PlainCase], place: Place) -> Moves {
+        let (engine, mut moves) = (self.get(role), Moves::default());
+        let _ = record(role, InPlay::games(cases), &mut moves, |moves| match place {
+            Place::Lane(at) => drop(engine.play_batch(cases, Some(WatchedGame { at, moves }))),
+            _ => drop(engine.play_showing(&cases[0], moves)),
+        });
+        moves.sort();
+        moves
+    }
 }

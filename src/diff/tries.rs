@@ -3,14 +3,10 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use super::engines::BASELINE_MOVES;
 use super::isolate::interrupted;
 
 /// Only something very slow comes near this, so a busy machine does not change what is found.
 const BACKSTOP: Duration = Duration::from_secs(30);
-
-/// A usual game has a few moves for each card, and so about doubles what its cards count for.
-const MOVES_PER_TRY: u64 = 4;
 
 /// How many more smaller cases may be tried. Ctrl-C spends them all.
 pub(crate) struct Tries {
@@ -30,15 +26,6 @@ impl Tries {
     /// A costly try counts as several.
     pub fn spend(&self, count: u64) {
         self.left.set(self.left.get().saturating_sub(count));
-    }
-
-    /// Spends tries for the moves that the baseline plays in a `check`. A rare game, and those near
-    /// it, can be a hundred times as long as usual.
-    pub(super) fn spend_on<T>(&self, check: impl FnOnce() -> T) -> T {
-        let before = BASELINE_MOVES.get();
-        let checked = check();
-        self.spend((BASELINE_MOVES.get() - before) / MOVES_PER_TRY);
-        checked
     }
 }
 

@@ -3,7 +3,7 @@
 use arbitrary::{Arbitrary, Unstructured};
 
 use crate::generate::bytes;
-use crate::model::{Case, Game};
+use crate::model::{Case, Game, PlainGame, typed};
 
 macro_rules! input {
     ($(#[$doc:meta])* $name:ident, $header:expr, $decode:expr) => {
@@ -14,8 +14,9 @@ macro_rules! input {
         impl<'a, G: Game> Arbitrary<'a> for $name<G> {
             /// Takes only the bytes that the case uses, so that more can follow it.
             fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-                let used = input.len().min($header + bytes::max_size::<G>());
-                Ok(Self($decode(input.bytes(used)?)))
+                let game = PlainGame::of::<G>();
+                let used = input.len().min($header + bytes::max_size(game));
+                Ok(Self(typed(&$decode(game, input.bytes(used)?))))
             }
         }
 
@@ -29,12 +30,12 @@ macro_rules! input {
 
 input!(
     /// A standard deck at standard sizes, under the standard rules.
-    Standard, 0, |data| vec![bytes::standard(data)]
+    Standard, 0, |game, data| [bytes::standard(game, data)]
 );
 input!(
     /// Any legal case: odd decks, small games and every variant of the rules. Its deck ends with
     /// the input, so only the last of several can be short.
-    AnyCase, 0, |data| vec![bytes::any(data)]
+    AnyCase, 0, |game, data| [bytes::any(game, data)]
 );
 input!(
     /// A legal case at any place in a batch of up to 511, for [`Engine::play_batch`](crate::Engine).
@@ -52,7 +53,7 @@ pub struct Seeded<G: Game> {
 /// A tuple would have libFuzzer pass over every input that is shorter than the number.
 impl<'a, G: Game> Arbitrary<'a> for Seeded<G> {
     fn arbitrary(input: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
-        let data = input.bytes(input.len())?;
-        Ok(Self { case: bytes::standard(data), seed: bytes::seed::<G>(data) })
+        let (game, data) = (PlainGame::of::<G>(), input.bytes(input.len())?);
+        Ok(Self { case: bytes::standard(game, data).typed(), seed: bytes::seed(game, data) })
     }
 }

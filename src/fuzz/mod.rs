@@ -15,18 +15,14 @@
 //! Every input reads one byte for each setting and then one for each card, so a small mutation is
 //! a small change of deck. Any bytes decode, and always to the same case in every release.
 //!
-//! The checks install the [panic hook](crate::Check#handlers). In a build by cargo-fuzz they also
-//! print lines that start with `twindeck:` and say what has been checked; end the process with a
-//! report if an engine hangs or overflows its stack; and save a shrunk finding beside the artifact.
+//! The checks install the [handlers](crate::Check#handlers), and end the process with a report if an
+//! engine hangs or crashes. In a build by cargo-fuzz they also print lines that start with
+//! `twindeck:` and say what has been checked, and save a shrunk finding beside the artifact.
 
-mod choices;
 mod crash;
-mod hang;
 mod input;
 mod mutators;
-mod own_engines;
-mod parser;
-mod position;
+mod own_code;
 mod process;
 #[cfg(feature = "proptest")]
 pub mod strategies;
@@ -36,9 +32,5 @@ mod users_engine;
 
 pub use input::{AnyCase, Batch, Seeded, Standard};
 pub use mutators::{mutate, mutate_any, mutate_with_seed, seeds};
-pub use own_engines::check_fast_engines;
-pub use parser::{check_parser, valid_input};
-pub use position::check_position;
+pub use own_code::{check_fast_engines, check_parser, check_position, valid_input};
 pub use users_engine::{check, compare};
-#[cfg(feature = "cli")]
-pub(crate) use {parser::replay_parser, position::position_finding};

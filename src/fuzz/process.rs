@@ -20,9 +20,6 @@ mod unix {
     use std::time::Duration;
     use std::{mem, ptr};
 
-    /// Far more than our signal handlers need.
-    const SIGNAL_STACK_BYTES: usize = 256 << 10;
-
     static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
     static LIBFUZZERS_INTERRUPT: OnceLock<libc::sigaction> = OnceLock::new();
 
@@ -52,22 +49,6 @@ mod unix {
                 libc::sigaction(libc::SIGINT, earlier, ptr::null_mut());
                 libc::raise(libc::SIGINT);
             }
-        }
-    }
-
-    /// Gives this thread a stack on which a handler can run after an overflow. False if it has one
-    /// already, which under libFuzzer means that a sanitizer reports crashes.
-    pub fn add_a_signal_stack() -> bool {
-        // SAFETY: all zeros is a valid `stack_t`, and the new stack is never freed.
-        unsafe {
-            let mut stack: libc::stack_t = mem::zeroed();
-            libc::sigaltstack(ptr::null(), &mut stack);
-            if stack.ss_flags & libc::SS_DISABLE == 0 {
-                return false;
-            }
-            stack.ss_sp = vec![0u8; SIGNAL_STACK_BYTES].leak().as_mut_ptr().cast();
-            (stack.ss_size, stack.ss_flags) = (SIGNAL_STACK_BYTES, 0);
-            libc::sigaltstack(&stack, ptr::null_mut()) == 0
         }
     }
 
@@ -105,10 +86,6 @@ mod elsewhere {
     pub fn defer_interrupts() {}
 
     pub fn pass_on_an_interrupt(_: fn()) {}
-
-    pub fn add_a_signal_stack() -> bool {
-        false
-    }
 
     /// It rings all the time.
     pub struct Alarm;

@@ -1,106 +1,200 @@
-//! What every target does with one input: checks it, counts it, and crashes on a difference.
+//! What every target does with one input: has it checked under the watchdog, and crashes on a failure.
 
-use super::crash;
-use super::{hang, tally};
-use crate::diff::isolate::{Role, install_panic_hook, protect};
-use crate::diff::{Caught, Engines, LaneScreen, StateCount, batch, one_game, shrink};
-use crate::generate::neighbours::Neighbourhood;
-use crate::model::{Case, Engine, Finding, Game};
-use crate::report::Owner;
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
+use std::thread;
+use std::time::Duration;
 
-pub(super) struct Target<G> {
-    /// One engine is checked.
-    pub engines: Engines<G>,
-    owner: Owner,
-}
+use super::crash::{self, libfuzzer_flag};
+use super::process::Alarm;
+use super::tally::{self, Tally};
+use crate::diff::isolate::{
+    EngineThread, Guards, Loss, Watch, Watchdog, add_a_signal_stack, exit_now, install_panic_hook,
+    lock,
+};
+use crate::diff::{Batching, Engines, Expected, Failure, Listener, StateCount};
+use crate::model::PlainCase;
+use crate::report::{Command, Header, Report};
+use crate::run::{Harness, Plan, Rerun, end_the_process, play};
+use crate::store::replay;
 
-/// How a game is played among neighbours.
-pub(super) struct Neighbours<'a, G> {
-    pub seed: u64,
-    pub watches_its_lane: bool,
-    /// A quick engine whose outcomes the neighbours' are held to, and the part that it plays.
-    pub second_opinion: (Role, &'a dyn Engine<G>),
-}
+/// The games of a batch may all be long, and the oracle is instrumented.
+const PER_GAME: Duration = Duration::from_millis(50);
+/// The watchdog is woken when this part of the limit has gone by.
+const WAKING_PART: u32 = 4;
 
-/// How much one input has checked.
-#[derive(Default)]
-pub(super) struct Checked {
-    /// False if the case was declined, or was too long for the baseline.
-    pub is_compared: bool,
-    pub has_shown_states: bool,
-    pub neighbours: u64,
-}
+pub(super) type Checked = Result<(), Box<Failure>>;
 
-impl<G: Game> Target<G> {
-    pub fn new(engines: Engines<G>, owner: Owner) -> Self {
-        install_panic_hook();
-        hang::watch::<G>(owner);
-        Self { engines, owner }
-    }
+/// The harness of the input that libFuzzer's thread is playing.
+static LATEST: Mutex<Option<Arc<Harness>>> = Mutex::new(None);
 
-    /// Checks each case in lockstep, and then all as a batch.
-    pub fn check_together(&self, cases: &[Case<G>]) {
-        let games = batch::check_all(&self.engines, cases)
-            .unwrap_or_else(|failure| self.crash(Caught { failure, cases: cases.to_vec() }));
-        tally::add(|tally| {
-            tally.baseline = self.engines.baseline.name();
-            games.iter().for_each(|(case, count)| tally.count(case, count.compared > 0));
-        });
-    }
-
-    /// Checks one game in lockstep, and then in a batch whose other outcomes are checked too.
-    pub fn check(&self, case: &Case<G>, neighbours: Option<Neighbours<G>>) -> Checked {
-        self.try_check(case, neighbours).unwrap_or_else(|caught| self.crash(caught))
-    }
-
-    pub fn count(&self, case: &Case<G>, checked: Checked) {
-        tally::add(|tally| {
-            tally.baseline = self.engines.baseline.name();
-            tally.games += checked.neighbours;
-            if checked.is_compared {
-                tally.count(case, checked.has_shown_states);
-            }
-        });
-    }
-
-    fn try_check(
-        &self,
-        case: &Case<G>,
-        neighbours: Option<Neighbours<G>>,
-    ) -> Result<Checked, Caught<G>> {
-        let engines = &self.engines;
-        let alone = |failure| Caught { failure, cases: vec![*case] };
-        let (mut states, mut count) = (Vec::new(), StateCount::default());
-        let Some(expected) = engines.expect(case, &mut states).map_err(alone)? else {
-            return Ok(Checked::default());
-        };
-        one_game::check(engines, &expected, &mut count).map_err(alone)?;
-        let mut checked =
-            Checked { is_compared: true, has_shown_states: count.compared > 0, neighbours: 0 };
-        let Some(Neighbours { seed, watches_its_lane, second_opinion: (role, other) }) = neighbours
-        else {
-            batch::check_outcomes(engines, &[*case], &[expected.outcome]).map_err(alone)?;
-            return Ok(checked);
-        };
-
-        let Neighbourhood { cases, at } = Neighbourhood::of(case, seed, |it| engines.all_play(it));
-        let lanes = LaneScreen { engines, index: 0, cases: &cases };
-        let in_lanes =
-            if watches_its_lane { lanes.play_watching(at, &expected)? } else { lanes.play()? };
-        lanes.compare(in_lanes, |game| {
-            if game == case {
-                return Ok(expected.outcome.clone());
-            }
-            checked.neighbours += 1;
-            protect(role, &[*game], || other.play(game))
-        })?;
-        Ok(checked)
-    }
-
-    fn crash(&self, Caught { failure, cases }: Caught<G>) -> ! {
-        let shrunk = shrink(&self.engines, &failure, &cases);
-        let (failure, finding) = shrunk.unwrap_or((*failure, Finding::of(&cases)));
+/// `subject` says what the target checks.
+pub(super) fn run(
+    harness: Harness,
+    subject: &dyn Fn() -> String,
+    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
+) {
+    let harness = Arc::new(harness);
+    let (checked, watch) = match cfg!(fuzzing) {
+        true => under_libfuzzer(&harness, subject, check),
+        false => in_a_test(&harness, check),
+    };
+    if let Err(failure) = checked {
+        let finding = crash::settle(&harness, *failure, &watch);
         tally::close();
-        panic!("{}", crash::report(&failure, &finding, self.owner));
+        panic!("{finding}");
+    }
+}
+
+/// The engine keeps one thread for all of a test's inputs, as it would if it were called directly.
+fn in_a_test(
+    harness: &Arc<Harness>,
+    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
+) -> (Checked, Arc<Watch>) {
+    thread_local! {
+        static THREAD: RefCell<EngineThread> = RefCell::new(EngineThread::new(Guards::default()));
+    }
+    let own = harness.clone();
+    let (checked, watch) =
+        THREAD.with_borrow_mut(|thread| (thread.run(move || check(&own)), thread.watch().clone()));
+    // A panic would have proptest shrink the case, and lose a thread at every try.
+    let checked = checked.unwrap_or_else(|loss| {
+        let mut report = Report::new(harness.engines.game, Header::new(Command::Check));
+        report.add_finding(crash::settle(harness, harness.engines.lost(loss), &watch));
+        end_the_process(&report)
+    });
+    (checked, watch)
+}
+
+/// libFuzzer counts the code of every thread as the input's, so the engine plays on libFuzzer's own,
+/// and the watchdog sleeps until an input is slow.
+fn under_libfuzzer(
+    harness: &Arc<Harness>,
+    subject: &dyn Fn() -> String,
+    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
+) -> (Checked, Arc<Watch>) {
+    static STARTED: OnceLock<(Arc<Watch>, Duration)> = OnceLock::new();
+    let (watch, waking_time) = STARTED.get_or_init(|| {
+        replay_if_asked(harness);
+        let started = start_the_watchdog();
+        tally::open(harness.engines.game, &subject(), harness.engines.baseline.name());
+        started
+    });
+    tally::pass_on_an_interrupt();
+    *lock(&LATEST) = Some(harness.clone());
+    Alarm::set(*waking_time);
+    (check(harness), watch.clone())
+}
+
+/// A finding's `replay:` command has the target play just that, and end.
+fn replay_if_asked(harness: &Harness) {
+    let Some(path) = Rerun::asked_path() else { return };
+    let game = harness.engines.game;
+    let (words, status) = match replay::load(game, &path) {
+        Ok(saved) => {
+            let harness = Harness { store: None, jobs: 1, ..crash::equipped(harness) };
+            let report =
+                play(harness, Plan::replaying(game, Header::new(Command::Replay), saved), &|_| {});
+            (report.to_string(), i32::from(!report.passed()))
+        }
+        Err(error) => (format!("error: {error}"), 2),
+    };
+    let _ = writeln!(io::stderr(), "{words}");
+    exit_now(status);
+}
+
+/// Gives the watch on the calling thread, and the time after which an input should wake the watchdog.
+fn start_the_watchdog() -> (Arc<Watch>, Duration) {
+    let usual = Guards::default().hang_limit;
+    let (hang_limit, per_game) =
+        match libfuzzer_flag("-timeout=").and_then(|flag| flag.parse().ok()) {
+            Some(0) => (Duration::MAX, Duration::ZERO),
+            // With the time before the watchdog wakes, this comes just before libFuzzer's own time-out,
+            // which names no case and is ignored under `--jobs`.
+            Some(seconds) => (Duration::from_secs(seconds) * 3 / 5, Duration::ZERO),
+            None => (usual, PER_GAME),
+        };
+    install_panic_hook();
+    // A thread that has a signal stack already has it from a sanitizer, which reports crashes itself.
+    let watchdog = Guards { hang_limit, per_game, has_handlers: add_a_signal_stack() }.watchdog();
+    let watch = watchdog.watch.clone();
+    watch.follow_this_thread();
+    let (alarm, (is_ready, readiness)) = (Alarm::new(), mpsc::channel());
+    thread::spawn(move || {
+        let (watch, _) = (watchdog.watch.clone(), is_ready.send(()));
+        let loss = wait_for_a_loss(alarm, watchdog);
+        let harness = lock(&LATEST).clone().expect("an input is in play");
+        let finding = crash::settle(&harness, harness.engines.lost(loss), &watch);
+        tally::close();
+        let _ = writeln!(io::stderr(), "\n{finding}");
+        // libFuzzer catches the signal and saves the input.
+        std::process::abort();
+    });
+    let _ = readiness.recv();
+    (watch, hang_limit.min(usual) / WAKING_PART)
+}
+
+fn wait_for_a_loss(mut alarm: Alarm, mut watchdog: Watchdog) -> Loss {
+    loop {
+        alarm.wait();
+        let play = watchdog.watch.play_in_progress();
+        while play.is_some() && watchdog.watch.play_in_progress() == play {
+            if let Some(loss) = watchdog.poll() {
+                return loss;
+            }
+            thread::sleep(Watchdog::POLL_INTERVAL);
+        }
+    }
+}
+
+/// Checks each case in lockstep, and then all as one batch.
+pub(super) fn check_together(engines: &Engines, cases: &[PlainCase]) -> Checked {
+    let mut heard = Heard::default();
+    engines.check(cases, Batching::Whole, &mut heard);
+    let count = |tally: &mut Tally| {
+        heard.games.iter().for_each(|(case, states)| tally.count(case, *states))
+    };
+    heard.failure.take().map_or_else(|| Ok(tally::add(count)), |failure| Err(failure.into()))
+}
+
+/// Checks one game under each of these rules, alone and among neighbours. It counts as the `deck`.
+pub(super) fn check_among_neighbours(
+    engines: &Engines,
+    (deck, variants): (&PlainCase, &[PlainCase]),
+    seed: u64,
+    is_watched: bool,
+) -> Checked {
+    let mut counts = Vec::new();
+    for case in variants {
+        counts.extend(engines.check_among_neighbours(case, seed, is_watched)?);
+    }
+    tally::add(|tally| {
+        tally.screened += counts.iter().map(|count| count.screened).sum::<u64>();
+        counts.first().inspect(|count| tally.count(deck, count.states));
+    });
+    Ok(())
+}
+
+/// The different games that a check has compared, up to its first failure.
+#[derive(Default)]
+struct Heard {
+    games: Vec<(PlainCase, StateCount)>,
+    failure: Option<Failure>,
+}
+
+impl Listener for Heard {
+    fn may_go_on(&mut self) -> bool {
+        self.failure.is_none()
+    }
+
+    fn compared(&mut self, _: usize, expected: &Expected, states: StateCount) {
+        if !self.games.contains(&(expected.case, states)) {
+            self.games.push((expected.case, states));
+        }
+    }
+
+    fn caught(&mut self, mut failures: Vec<Failure>) {
+        self.failure.get_or_insert(failures.swap_remove(0));
     }
 }

@@ -5,27 +5,27 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::model::measure::{Key, bucket};
-use crate::model::{Case, Game, Measures};
+use crate::model::{Measures, PlainCase, PlainGame};
 
 /// Values below 64 have a cell each; above that there are 32 cells to each doubling.
 pub(crate) const CELL_BITS: u32 = 6;
 
 /// A measure's value, and the deck that gives it.
 #[derive(Clone, Copy)]
-pub(crate) struct Holder<G> {
+pub(crate) struct Holder {
     pub value: u64,
-    pub case: Case<G>,
+    pub case: PlainCase,
 }
 
 /// The cells of one measure under one outcome.
-pub(crate) struct Column<G> {
+pub(crate) struct Column {
     /// The highest value in each cell, by the cell's lowest value.
-    pub cells: BTreeMap<u64, Holder<G>>,
-    pub lowest: Holder<G>,
+    pub cells: BTreeMap<u64, Holder>,
+    pub lowest: Holder,
 }
 
-impl<G: Game> Column<G> {
-    pub fn highest(&self) -> Holder<G> {
+impl Column {
+    pub fn highest(&self) -> Holder {
         *self.cells.values().next_back().unwrap_or(&self.lowest)
     }
 
@@ -35,25 +35,33 @@ impl<G: Game> Column<G> {
     }
 }
 
-pub(crate) struct Archive<G>(FxHashMap<Key, Column<G>>);
+pub(crate) struct Archive {
+    pub game: &'static PlainGame,
+    columns: FxHashMap<Key, Column>,
+}
 
-impl<G: Game> Archive<G> {
-    pub fn new() -> Self {
-        Self(FxHashMap::default())
+impl Archive {
+    pub fn new(game: &'static PlainGame) -> Self {
+        Self { game, columns: FxHashMap::default() }
     }
 
     /// Takes the deck for each of its measures in which it beats both this archive and `known`.
-    pub fn offer(&mut self, case: &Case<G>, measures: &Measures, known: Option<&Self>) {
+    pub fn offer(&mut self, case: &PlainCase, measures: &Measures, known: Option<&Self>) {
         for &(key, value) in &measures.values {
-            if known.and_then(|known| known.0.get(&key)).is_none_or(|column| column.wants(value)) {
+            if known
+                .and_then(|known| known.columns.get(&key))
+                .is_none_or(|column| column.wants(value))
+            {
                 self.insert(key, Holder { value, case: *case });
             }
         }
     }
 
-    fn insert(&mut self, key: Key, holder: Holder<G>) {
-        let column =
-            self.0.entry(key).or_insert_with(|| Column { cells: BTreeMap::new(), lowest: holder });
+    fn insert(&mut self, key: Key, holder: Holder) {
+        let column = self
+            .columns
+            .entry(key)
+            .or_insert_with(|| Column { cells: BTreeMap::new(), lowest: holder });
         let cell = column.cells.entry(bucket(holder.value, CELL_BITS)).or_insert(holder);
         if holder.value > cell.value {
             *cell = holder;
@@ -65,7 +73,7 @@ impl<G: Game> Archive<G> {
 
     /// Keeps each cell's best; on a tie, the one already here.
     pub fn absorb(&mut self, other: Self) {
-        for (key, column) in other.0 {
+        for (key, column) in other.columns {
             for holder in column.cells.into_values().chain([column.lowest]) {
                 self.insert(key, holder);
             }
@@ -73,10 +81,10 @@ impl<G: Game> Archive<G> {
     }
 
     /// Headline measures first, and otherwise in an order that does not depend on the search.
-    pub fn columns(&self) -> Vec<(Key, &Column<G>)> {
-        let mut columns: Vec<_> = self.0.iter().map(|(&key, column)| (key, column)).collect();
+    pub fn columns(&self) -> Vec<(Key, &Column)> {
+        let mut columns: Vec<_> = self.columns.iter().map(|(&key, column)| (key, column)).collect();
         columns.sort_by_key(|&(key, _)| {
-            (!G::HEADLINE_MEASURES.contains(&key.name), key.name, key.nth, key.outcome)
+            (!self.game.headline_measures.contains(&key.name), key.name, key.nth, key.outcome)
         });
         columns
     }
@@ -90,13 +98,12 @@ mod stored {
     use super::Archive;
     use crate::generate::climb::{Crash, Probe};
     use crate::generate::suite::{Entry, HIGHEST, LOWEST, SPREAD};
-    use crate::model::Game;
 
-    impl<G: Game> Archive<G> {
+    impl Archive {
         /// Measures the decks afresh, so that an archive outlives any change to the measures. Gives
         /// the scout's crashes, whose decks are left out.
-        pub fn restore(&mut self, entries: &[Entry<G>]) -> Vec<Crash<G>> {
-            let mut probe = Probe::new();
+        pub fn restore(&mut self, entries: &[Entry]) -> Vec<Crash> {
+            let mut probe = Probe::new(self.game);
             for entry in entries {
                 if let Some(measures) = probe.measure(&entry.case) {
                     self.offer(&entry.case, measures, None);
@@ -106,7 +113,7 @@ mod stored {
         }
 
         /// Every deck, once, with the records first.
-        pub fn entries(&self) -> Vec<Entry<G>> {
+        pub fn entries(&self) -> Vec<Entry> {
             let columns = self.columns();
             let mut held = Vec::new();
             for &(key, column) in &columns {
@@ -123,7 +130,7 @@ mod stored {
         }
 
         pub fn cell_count(&self) -> u64 {
-            self.0.values().map(|column| column.cells.len() as u64).sum()
+            self.columns.values().map(|column| column.cells.len() as u64).sum()
         }
     }
 }

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use crate::diff::isolate::{NoOutcome, Role, cut_short, protect, record};
+use crate::diff::isolate::{NoOutcome, Role, protect, record};
 use crate::model::measure::Key;
 use crate::model::random::{mutated, patterned, shuffle, shuffled};
-use crate::model::{Case, Engine, Game, Measures, take_measures};
+use crate::model::{InPlay, Measures, Moves, PlainCase, PlainEngine, PlainGame};
 
 /// The size of the batches that sampling plays.
 pub(crate) const SAMPLE_BATCH: usize = 2048;
@@ -23,39 +23,37 @@ pub(crate) struct Goal {
 
 /// The top `kept` cards of a deck, which decide its early play.
 #[derive(Clone, Copy)]
-pub(crate) struct Opening<G> {
-    pub case: Case<G>,
+pub(crate) struct Opening {
+    pub case: PlainCase,
     pub kept: usize,
 }
 
 /// A case or a batch on which the scout panicked or never stopped: the best find of all.
-pub(crate) struct Crash<G> {
-    pub cases: Vec<Case<G>>,
+pub(crate) struct Crash {
+    pub cases: Vec<PlainCase>,
     pub cause: NoOutcome,
 }
 
-pub(crate) struct Probe<G: Game> {
-    scout: Box<dyn Engine<G>>,
-    states: Vec<G::State>,
+pub(crate) struct Probe {
+    game: &'static PlainGame,
+    scout: PlainEngine<'static>,
+    moves: Moves,
     measures: Measures,
-    pub crashes: Vec<Crash<G>>,
+    pub crashes: Vec<Crash>,
 }
 
-impl<G: Game> Probe<G> {
-    pub fn new() -> Self {
-        Self {
-            scout: Box::new(G::scout()),
-            states: Vec::new(),
-            measures: Measures::default(),
-            crashes: Vec::new(),
-        }
+impl Probe {
+    pub fn new(game: &'static PlainGame) -> Self {
+        let (moves, measures, crashes) = Default::default();
+        Self { game, scout: (game.scout)(), moves, measures, crashes }
     }
 
     /// `None` after a crash.
-    pub fn measure(&mut self, case: &Case<G>) -> Option<&Measures> {
-        match record(Role::Helper, &*self.scout, case, &mut self.states) {
-            Ok(outcome) => {
-                take_measures(case, &outcome, &self.states, &mut self.measures);
+    pub fn measure(&mut self, case: &PlainCase) -> Option<&Measures> {
+        let play = |moves: &mut Moves| self.scout.play_showing(case, moves);
+        match record(Role::Scout, InPlay::games(&[*case]), &mut self.moves, play) {
+            Ok(answer) => {
+                (self.game.measure)(case, &answer, &self.moves, &mut self.measures);
                 Some(&self.measures)
             }
             Err(cause) => {
@@ -66,26 +64,26 @@ impl<G: Game> Probe<G> {
     }
 
     /// Plays `size` shuffles, all with the `opening` if there is one, and gives the `best` most
-    /// promising; after a crash, all. `None` if the game has no [`Game::promise`].
+    /// promising; after a crash, all. `None` if the game has no [`Game::promise`](crate::Game::promise).
     pub fn sample(
         &mut self,
         rng: &mut Rng,
-        opening: Option<Opening<G>>,
+        opening: Option<Opening>,
         size: usize,
         best: usize,
-    ) -> Option<Vec<Case<G>>> {
+    ) -> Option<Vec<PlainCase>> {
         let draw = |_| match opening {
-            None => shuffled(rng),
+            None => shuffled(self.game, rng),
             Some(Opening { mut case, kept }) => {
                 shuffle(rng, &mut case.cards_mut()[kept..]);
                 case
             }
         };
         let cases: Vec<_> = (0..size).map(draw).collect();
-        let played = protect(Role::Helper, &cases, || {
+        let played = protect(Role::Scout, InPlay::games(&cases), || {
             // One game tells whether the rest can be ranked at all.
-            G::promise(&self.scout.play(cases.first()?))?;
-            Some(self.scout.play_batch(&cases))
+            self.scout.play(cases.first()?).promise()?;
+            Some(self.scout.play_batch(&cases, None))
         });
         let outcomes = match played {
             Ok(outcomes) => outcomes?,
@@ -96,7 +94,7 @@ impl<G: Game> Probe<G> {
         };
         let mut ranked = Vec::with_capacity(size);
         for (index, outcome) in outcomes.iter().take(size).enumerate() {
-            ranked.push((Reverse(G::promise(outcome)?), index));
+            ranked.push((Reverse(outcome.promise()?), index));
         }
         if best < ranked.len() {
             ranked.select_nth_unstable(best);
@@ -110,10 +108,10 @@ impl<G: Game> Probe<G> {
     pub fn climb(
         &mut self,
         rng: &mut Rng,
-        start: Case<G>,
+        start: PlainCase,
         goal: Goal,
         steps: u64,
-        mut visit: impl FnMut(&Case<G>, &Measures, f64),
+        mut visit: impl FnMut(&PlainCase, &Measures, f64),
     ) {
         let [coolest, hottest] = HEAT;
         let heat = coolest * (hottest / coolest).powf(rng.f64());
@@ -137,23 +135,21 @@ impl<G: Game> Probe<G> {
 }
 
 /// A deck to start a search from: built by the game, patterned, or shuffled.
-pub(crate) fn fresh_start<G: Game>(rng: &mut Rng) -> Case<G> {
+pub(crate) fn fresh_start(game: &'static PlainGame, rng: &mut Rng) -> PlainCase {
     match rng.u8(..4) {
-        0 => shuffled(rng),
-        1 => patterned(rng),
-        _ => G::build_case(rng.u64(..)).filter(Case::is_standard).unwrap_or_else(|| patterned(rng)),
+        0 => shuffled(game, rng),
+        1 => patterned(game, rng),
+        _ => (game.build_case)(rng.u64(..))
+            .filter(PlainCase::is_standard)
+            .unwrap_or_else(|| patterned(game, rng)),
     }
 }
 
 /// Whether the scout shows more states than this. It is stopped as soon as it has.
-pub(super) fn is_longer_than<G: Game>(max_states: usize, case: &Case<G>) -> bool {
-    let mut states = 0;
-    let mut count = |_: &G::State| {
-        states += 1;
-        if states > max_states {
-            cut_short();
-        }
-    };
-    let played = protect(Role::Helper, &[*case], || G::scout().play_showing(case, &mut count));
-    matches!(played, Err(NoOutcome::TooLong))
+pub(super) fn is_longer_than(max_states: usize, case: &PlainCase) -> bool {
+    let (scout, moves) = ((case.game.scout)(), &mut Moves::up_to(max_states));
+    let _ = record(Role::Scout, InPlay::games(&[*case]), moves, |moves| {
+        scout.play_showing(case, moves)
+    });
+    moves.is_cut_short()
 }

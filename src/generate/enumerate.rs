@@ -1,6 +1,6 @@
 //! Numbers every deck of a small game.
 
-use crate::model::{Block, Case, Game, Shard, Source};
+use crate::model::{Block, PlainGame, Shard, Source};
 
 /// Small games are quick, so their blocks are larger than others.
 const BLOCK: u128 = 1024;
@@ -59,9 +59,15 @@ impl SmallDecks {
     }
 
     /// A shard's `nth` block. The settings must suit the decks, and their count be far below 2^64.
-    pub fn block<G: Game>(self, settings: &[u8], shard: Shard, nth: u64) -> Option<Block<G>> {
+    pub fn block(
+        self,
+        game: &'static PlainGame,
+        settings: &[u8],
+        shard: Shard,
+        nth: u64,
+    ) -> Option<Block> {
         let (count, start) = (self.count()?, u128::from(shard.pick(nth)) * BLOCK);
-        let case = |index: u128| Case::trusted(settings, &self.deck(index as u64, count as u64));
+        let case = |index: u128| game.trusted(settings, &self.deck(index as u64, count as u64));
         let cases = (start..count.min(start + BLOCK)).map(case).collect();
         (start < count).then_some(Block::new(Source::EveryDeck, cases))
     }

@@ -6,7 +6,6 @@ pub(crate) mod climb;
 #[cfg(feature = "cli")]
 pub(crate) mod enumerate;
 pub(crate) mod mutate;
-pub(crate) mod neighbours;
 pub(crate) mod rare;
 pub(crate) mod select;
 pub(crate) mod stream;

@@ -6,7 +6,7 @@ use super::climb::{fresh_start, is_longer_than};
 use super::rare::nearby;
 use super::suite::{self, Entry};
 use crate::model::random::{mutated, odd_case};
-use crate::model::{Case, Game};
+use crate::model::{PlainCase, PlainGame};
 
 /// More than any standard game needs, even to confirm a cycle. A few odd decks go on for a hundred
 /// times as long, and would take nearly all of a fuzzer's time.
@@ -14,13 +14,14 @@ const MAX_STATES: usize = 12_000;
 /// The suite's games are several times as long as the others, and so take about a third of the time.
 const AGAIN_ONE_IN: u8 = 8;
 
-pub(crate) struct Mutator<G> {
-    suite: Vec<Entry<G>>,
+pub(crate) struct Mutator {
+    pub game: &'static PlainGame,
+    suite: Vec<Entry>,
     /// How many of the suite's decks have been given.
     given: usize,
     /// The decks whose twins have been made, and those twins that are still to be given.
     twinned: usize,
-    twins: Vec<Case<G>>,
+    twins: Vec<PlainCase>,
 }
 
 /// Where a standard case comes from.
@@ -42,14 +43,14 @@ const ORIGINS: [Origin; 8] = {
     [Changed, Changed, Changed, Changed, Twin, Nearby, Built, Built]
 };
 
-impl<G: Game> Mutator<G> {
-    pub fn new() -> Self {
-        Self { suite: suite::embedded(), given: 0, twinned: 0, twins: Vec::new() }
+impl Mutator {
+    pub fn new(game: &'static PlainGame) -> Self {
+        Self { game, suite: suite::embedded(game), given: 0, twinned: 0, twins: Vec::new() }
     }
 
     /// Three cases in four are the suite's next deck, until all have been given: no others are as
     /// likely to show a fault.
-    pub fn standard(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+    pub fn standard(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
         if let Some(entry) = self.suite.get(self.given)
             && rng.u8(..4) > 0
         {
@@ -58,14 +59,16 @@ impl<G: Game> Mutator<G> {
         }
         match ORIGINS[rng.usize(..ORIGINS.len())] {
             Origin::Changed => mutated(rng, current),
-            Origin::Twin => self.next_twin().unwrap_or_else(|| nearby(rng, &self.suite, 1)[0]),
-            Origin::Nearby => nearby(rng, &self.suite, 1)[0],
-            Origin::Built => fresh_start(rng),
+            Origin::Twin => {
+                self.next_twin().unwrap_or_else(|| nearby(self.game, rng, &self.suite, 1)[0])
+            }
+            Origin::Nearby => nearby(self.game, rng, &self.suite, 1)[0],
+            Origin::Built => fresh_start(self.game, rng),
         }
     }
 
     /// The same, but once the suite has been given, some cases are its decks again.
-    pub fn standard_or_again(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+    pub fn standard_or_again(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
         let is_due = self.given == self.suite.len() && rng.u8(..AGAIN_ONE_IN) == 0;
         match rng.choice(&self.suite) {
             Some(entry) if is_due => entry.case,
@@ -74,30 +77,31 @@ impl<G: Game> Mutator<G> {
     }
 
     /// Any legal case. Most are a small change to the `current` one, which may be of any size.
-    pub fn any(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
+    pub fn any(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
         let case = self.changed_in_any_way(rng, current);
-        if is_longer_than(MAX_STATES, &case) { fresh_start(rng) } else { case }
+        if is_longer_than(MAX_STATES, &case) { fresh_start(self.game, rng) } else { case }
     }
 
-    fn changed_in_any_way(&mut self, rng: &mut Rng, current: Case<G>) -> Case<G> {
-        let full = G::STANDARD_DECK.len();
+    fn changed_in_any_way(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
+        let game = self.game;
+        let full = game.standard_deck.len();
         let mut settings = current.settings().to_vec();
         let mut cards = current.cards().to_vec();
-        let card = rng.u8(1..=G::highest_card(&settings));
+        let card = rng.u8(1..=(game.highest_card)(&settings));
         let place = rng.usize(..cards.len());
         // Each kind of change is as likely as the others.
         match rng.u8(..8) {
             0 => {
-                let start = fresh_start(rng);
+                let start = fresh_start(self.game, rng);
                 return self.standard(rng, start);
             }
             1 => {
                 let length = rng.usize(1..=full);
-                return odd_case(rng, length, None);
+                return odd_case(game, rng, length, None);
             }
             2 if !settings.is_empty() => {
                 let index = rng.usize(..settings.len());
-                settings[index] = rng.u8(G::SETTINGS[index].legal.clone());
+                settings[index] = rng.u8(game.settings[index].legal.clone());
             }
             3 if cards.len() < full => cards.insert(place, card),
             4 if cards.len() > 1 => _ = cards.remove(place),
@@ -105,13 +109,13 @@ impl<G: Game> Mutator<G> {
             6 => cards.swap(place, rng.usize(..current.cards().len())),
             _ => cards[place] = card,
         }
-        Case::wrapping(&settings, &cards)
+        game.wrapping(&settings, &cards)
     }
 
-    fn next_twin(&mut self) -> Option<Case<G>> {
+    fn next_twin(&mut self) -> Option<PlainCase> {
         if self.twins.is_empty() {
-            self.twins = G::twins(&self.suite.get(self.twinned)?.case);
-            self.twins.retain(Case::is_standard);
+            self.twins = (self.game.twins)(&self.suite.get(self.twinned)?.case);
+            self.twins.retain(PlainCase::is_standard);
             self.twinned += 1;
         }
         self.twins.pop()

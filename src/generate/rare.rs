@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::climb::{Goal, Opening, Probe, SAMPLE_BATCH, fresh_start};
 use super::suite::Entry;
 use crate::model::random::mutated;
-use crate::model::{Case, Game};
+use crate::model::{PlainCase, PlainGame};
 
 /// Shuffles played for each one kept.
 const SAMPLED_PER_CASE: usize = 128;
@@ -15,21 +15,26 @@ const KEPT_PER_CLIMB: usize = 16;
 const FRESH_CLIMB_ONE_IN: u8 = 4;
 
 /// The most promising of many shuffles; or built and patterned decks, if the game cannot tell.
-pub(crate) fn filtered<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
-    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+pub(crate) fn filtered(game: &'static PlainGame, rng: &mut Rng, count: usize) -> Vec<PlainCase> {
+    let (mut probe, mut cases) = (Probe::new(game), Vec::new());
     while cases.len() < count {
         match probe.sample(rng, None, SAMPLE_BATCH, SAMPLE_BATCH / SAMPLED_PER_CASE) {
             Some(best) => cases.extend(best),
-            None => cases.resize_with(count, || fresh_start(rng)),
+            None => cases.resize_with(count, || fresh_start(game, rng)),
         }
     }
     cases
 }
 
-/// The same from decks that open as a hard case does, each with its [`Game::twins`]. They are
+/// The same from decks that open as a hard case does, each with its twins. They are
 /// longer and cost less, but are less varied.
-pub(crate) fn promising<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
-    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+pub(crate) fn promising(
+    game: &'static PlainGame,
+    rng: &mut Rng,
+    suite: &[Entry],
+    count: usize,
+) -> Vec<PlainCase> {
+    let (mut probe, mut cases) = (Probe::new(game), Vec::new());
     while cases.len() < count {
         // The last quarter is always redrawn, or the batch would repeat itself.
         let opening = rng.choice(suite).map(|entry| Opening {
@@ -37,31 +42,41 @@ pub(crate) fn promising<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize
             kept: rng.usize(..=entry.case.cards().len() * 3 / 4),
         });
         let Some(best) = probe.sample(rng, opening, 4 * SAMPLED_PER_CASE, 2) else {
-            cases.extend(nearby(rng, suite, count / 2));
-            cases.resize_with(count, || fresh_start(rng));
+            cases.extend(nearby(game, rng, suite, count / 2));
+            cases.resize_with(count, || fresh_start(game, rng));
             break;
         };
-        cases.extend(best.iter().flat_map(G::twins).filter(Case::is_standard));
+        cases.extend(best.iter().flat_map(game.twins).filter(PlainCase::is_standard));
         cases.extend(best);
     }
     cases
 }
 
 /// Hard cases with a change or two, as they come.
-pub(crate) fn nearby<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
+pub(crate) fn nearby(
+    game: &'static PlainGame,
+    rng: &mut Rng,
+    suite: &[Entry],
+    count: usize,
+) -> Vec<PlainCase> {
     let neighbour = |_| {
-        let start = rng.choice(suite).map_or_else(|| fresh_start(rng), |entry| entry.case);
+        let start = rng.choice(suite).map_or_else(|| fresh_start(game, rng), |entry| entry.case);
         (0..rng.u8(1..=2)).fold(start, |case, _| mutated(rng, case))
     };
     (0..count).map(neighbour).collect()
 }
 
 /// The best neighbours of hard cases, each by the measure that made it hard.
-pub(crate) fn searched<G: Game>(rng: &mut Rng, suite: &[Entry<G>], count: usize) -> Vec<Case<G>> {
-    let (mut probe, mut cases) = (Probe::new(), Vec::new());
+pub(crate) fn searched(
+    game: &'static PlainGame,
+    rng: &mut Rng,
+    suite: &[Entry],
+    count: usize,
+) -> Vec<PlainCase> {
+    let (mut probe, mut cases) = (Probe::new(game), Vec::new());
     while cases.len() < count {
         let entry = rng.choice(suite).filter(|_| rng.u8(..FRESH_CLIMB_ONE_IN) > 0);
-        let start = entry.map_or_else(|| fresh_start(rng), |entry| entry.case);
+        let start = entry.map_or_else(|| fresh_start(game, rng), |entry| entry.case);
         let goal = probe.measure(&start).and_then(|measures| {
             let any = || Some(Goal { key: rng.choice(&measures.values)?.0, lowest: false });
             entry.and_then(|entry| entry.goal(measures)).or_else(any)

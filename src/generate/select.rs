@@ -9,7 +9,7 @@ use super::archive::{Archive, CELL_BITS, Holder};
 use super::climb::Probe;
 use super::suite::{Entry, HIGHEST, LOWEST, SPREAD};
 use crate::model::measure::{Key, bucket};
-use crate::model::{Game, Measures};
+use crate::model::{Measures, PlainGame};
 
 /// As many as the oracle plays in a second or two.
 pub(super) const MAX_DECKS: usize = 2000;
@@ -40,22 +40,22 @@ fn steps_reached(measures: &Measures) -> impl Iterator<Item = Step> {
 }
 
 /// A deck that is worth a place, unless a chosen one is already in its step.
-struct Candidate<G> {
+struct Candidate {
     reason: &'static str,
     step: Step,
-    holder: Holder<G>,
+    holder: Holder,
 }
 
-impl<G: Game> Candidate<G> {
-    fn new(reason: &'static str, key: Key, bits: u32, holder: Holder<G>) -> Self {
+impl Candidate {
+    fn new(reason: &'static str, key: Key, bits: u32, holder: Holder) -> Self {
         Self { reason, step: Step::of(key, holder.value, bits), holder }
     }
 }
 
 /// At most [`MAX_DECKS`]: both records of every measure, then ever finer steps between them. A
 /// step that a chosen deck already falls in is passed over, so the room goes to rare values.
-pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
-    let mut probe = Probe::new();
+pub(crate) fn select(archive: &Archive) -> Vec<Entry> {
+    let mut probe = Probe::new(archive.game);
     let mut covered = FxHashSet::default();
     let mut suite = Vec::new();
     for Candidate { reason, step, holder } in candidates(archive) {
@@ -66,11 +66,11 @@ pub(crate) fn select<G: Game>(archive: &Archive<G>) -> Vec<Entry<G>> {
             suite.push(Entry::new(reason, step.key, holder.value, holder.case));
         }
     }
-    most_varied_first(suite)
+    most_varied_first(archive.game, suite)
 }
 
 /// The most wanted first.
-fn candidates<G: Game>(archive: &Archive<G>) -> Vec<Candidate<G>> {
+fn candidates(archive: &Archive) -> Vec<Candidate> {
     let columns = archive.columns();
     let mut candidates = Vec::new();
     for &(key, column) in &columns {
@@ -81,8 +81,11 @@ fn candidates<G: Game>(archive: &Archive<G>) -> Vec<Candidate<G>> {
     }
     let mut spread = Vec::new();
     for &(key, column) in &columns {
-        let head_start =
-            if G::HEADLINE_MEASURES.contains(&key.name) { HEADLINE_HEAD_START } else { 0 };
+        let head_start = if archive.game.headline_measures.contains(&key.name) {
+            HEADLINE_HEAD_START
+        } else {
+            0
+        };
         for bits in 1..=CELL_BITS {
             for (rank, &holder) in column.cells.values().rev().enumerate() {
                 let order = (bits.saturating_sub(head_start), rank, Reverse(bits));
@@ -97,12 +100,12 @@ fn candidates<G: Game>(archive: &Archive<G>) -> Vec<Candidate<G>> {
 
 /// Orders a suite so that a run which is cut short has met as many kinds of game as it could: each
 /// deck is the one that adds most to those before it. The order given makes no difference.
-fn most_varied_first<G: Game>(mut suite: Vec<Entry<G>>) -> Vec<Entry<G>> {
+fn most_varied_first(game: &'static PlainGame, mut suite: Vec<Entry>) -> Vec<Entry> {
     suite.sort_by_cached_key(ToString::to_string);
-    let mut probe = Probe::new();
-    let measure = |entry: &Entry<G>| probe.measure(&entry.case).cloned().unwrap_or_default();
+    let mut probe = Probe::new(game);
+    let measure = |entry: &Entry| probe.measure(&entry.case).cloned().unwrap_or_default();
     let measured: Vec<Measures> = suite.iter().map(measure).collect();
-    let mut worth_left = worth_of_steps::<G>(&measured);
+    let mut worth_left = worth_of_steps(game, &measured);
 
     // What a deck adds can only fall, so one that is on top by an up-to-date figure is the best.
     let mut queue: BinaryHeap<_> = (0..suite.len()).map(|at| (u64::MAX, Reverse(at))).collect();
@@ -123,7 +126,7 @@ fn most_varied_first<G: Game>(mut suite: Vec<Entry<G>>) -> Vec<Entry<G>> {
 
 /// A step is worth twice as much as one that is half as wide. A record is worth as much as the
 /// widest step, since a limit that any deck passes, the record passes too; a headline's, far more.
-fn worth_of_steps<G: Game>(measured: &[Measures]) -> FxHashMap<Step, u64> {
+fn worth_of_steps(game: &PlainGame, measured: &[Measures]) -> FxHashMap<Step, u64> {
     const WIDEST: u64 = 1 << (CELL_BITS - 1);
     const HEADLINE_RECORD: u64 = 64 * WIDEST;
     let mut worth = FxHashMap::default();
@@ -139,7 +142,7 @@ fn worth_of_steps<G: Game>(measured: &[Measures]) -> FxHashMap<Step, u64> {
     }
     for (key, values) in records {
         let record =
-            if G::HEADLINE_MEASURES.contains(&key.name) { HEADLINE_RECORD } else { WIDEST };
+            if game.headline_measures.contains(&key.name) { HEADLINE_RECORD } else { WIDEST };
         worth.extend(values.map(|value| (Step::of(key, value, EXACT), record)));
     }
     worth
@@ -151,8 +154,9 @@ mod tests {
     use crate::games::{HitOrMiss, TenTwentyThirty};
     use crate::generate::suite;
 
-    fn check_order<G: Game>(folder: &str) {
-        let ordered = suite::to_text(&most_varied_first(suite::embedded::<G>()));
+    fn check_order<G: crate::Game>(folder: &str) {
+        let game = PlainGame::of::<G>();
+        let ordered = suite::to_text(&most_varied_first(game, suite::embedded(game)));
         if std::env::var_os("REORDER_SUITES").is_some() {
             return std::fs::write(format!("src/games/{folder}/search/hard-suite.txt"), ordered)
                 .unwrap();

@@ -7,7 +7,7 @@ use super::climb::fresh_start;
 use super::rare::{filtered, nearby, promising, searched};
 use super::suite::{self, Entry};
 use crate::model::random::{odd_case, rng_for, shuffled};
-use crate::model::{Block, Case, Game, Shard, Source};
+use crate::model::{Block, PlainCase, PlainGame, Shard, Source};
 
 /// One block in this many is drawn while endgames last. They are short games, so that block still
 /// takes most of the time. The number is prime, like that of a mix's turns.
@@ -68,26 +68,33 @@ impl Mix {
     }
 }
 
-pub(crate) struct Stream<G> {
+pub(crate) struct Stream {
+    game: &'static PlainGame,
     seed: u64,
     mix: Mix,
     /// The number of cases over all shards.
     limit: u64,
     shard: Shard,
-    suite: Vec<Entry<G>>,
+    suite: Vec<Entry>,
     /// The suite's twins, which are the first promising cases.
-    twins: Vec<Case<G>>,
+    twins: Vec<PlainCase>,
 }
 
-impl<G: Game> Stream<G> {
-    pub fn new(seed: u64, mix: Mix, limit: Option<u64>, shard: Shard) -> Self {
-        let suite = if mix == Mix::Uniform { Vec::new() } else { suite::embedded() };
+impl Stream {
+    pub fn new(
+        game: &'static PlainGame,
+        seed: u64,
+        mix: Mix,
+        limit: Option<u64>,
+        shard: Shard,
+    ) -> Self {
+        let suite = if mix == Mix::Uniform { Vec::new() } else { suite::embedded(game) };
         let mut twins = Vec::new();
         if mix == Mix::Quick {
-            twins.extend(suite.iter().flat_map(|entry| G::twins(&entry.case)));
-            twins.retain(Case::is_standard);
+            twins.extend(suite.iter().flat_map(|entry| (game.twins)(&entry.case)));
+            twins.retain(PlainCase::is_standard);
         }
-        Self { seed, mix, limit: limit.unwrap_or(u64::MAX), shard, suite, twins }
+        Self { game, seed, mix, limit: limit.unwrap_or(u64::MAX), shard, suite, twins }
     }
 
     /// Two streams with the same seed, limit and description give the same cases.
@@ -97,7 +104,7 @@ impl<G: Game> Stream<G> {
             Mix::Standard | Mix::Quick | Mix::Bulk => "standard",
             Mix::AnySize => "any",
         };
-        let suite = sha1_smol::Sha1::from(G::HARD_SUITE).digest().to_string();
+        let suite = sha1_smol::Sha1::from(self.game.hard_suite).digest().to_string();
         format!("{decks} decks, suite {}, twindeck {}", &suite[..6], env!("CARGO_PKG_VERSION"))
     }
 
@@ -108,12 +115,12 @@ impl<G: Game> Stream<G> {
 
     /// The number of blocks that the suite fills.
     pub fn suite_blocks(&self) -> u64 {
-        self.suite.len().div_ceil(Block::<G>::SIZE) as u64
+        self.suite.len().div_ceil(Block::SIZE) as u64
     }
 
     /// This shard's `nth` block, unless the limit comes before it.
-    pub fn block(&self, nth: u64) -> Option<Block<G>> {
-        let size = Block::<G>::SIZE as u64;
+    pub fn block(&self, nth: u64) -> Option<Block> {
+        let size = Block::SIZE as u64;
         let number = self.shard.pick(nth);
         let fresh_number = number.checked_sub(self.suite_blocks());
         let cases_before = match fresh_number {
@@ -135,38 +142,42 @@ impl<G: Game> Stream<G> {
     }
 
     /// Rounds of endgames and one drawn block, and once the endgames run out only drawn blocks.
-    fn after_the_suite(&self, nth: u64) -> Block<G> {
-        let size = Block::<G>::SIZE as u64;
-        let blocks = if self.mix == Mix::Quick { G::ENDGAMES.div_ceil(size) } else { 0 };
-        let in_rounds = nth.saturating_sub(BLOCKS_BEFORE_ENDGAMES);
-        let endgame_blocks_before = blocks.min(in_rounds - in_rounds.div_ceil(ENDGAME_ROUND));
-        if in_rounds.is_multiple_of(ENDGAME_ROUND) || endgame_blocks_before == blocks {
+    fn after_the_suite(&self, nth: u64) -> Block {
+        let (game, size) = (self.game, Block::SIZE as u64);
+        let blocks = if self.mix == Mix::Quick { game.endgame_count.div_ceil(size) } else { 0 };
+        let since_the_first_round = nth.saturating_sub(BLOCKS_BEFORE_ENDGAMES);
+        let rounds_begun = since_the_first_round.div_ceil(ENDGAME_ROUND);
+        // The first block of each round is a drawn one.
+        let endgame_blocks_before = blocks.min(since_the_first_round - rounds_begun);
+        let starts_a_round = since_the_first_round.is_multiple_of(ENDGAME_ROUND);
+        let have_run_out = endgame_blocks_before == blocks;
+        if starts_a_round || have_run_out {
             return self.draw(nth - endgame_blocks_before);
         }
         // Runs that end before the list does start at different places in it.
         let start = (self.seed % blocks + endgame_blocks_before) % blocks * size;
-        let mut cases = G::endgames(start..G::ENDGAMES.min(start + size));
+        let mut cases = (game.endgames)(start..game.endgame_count.min(start + size));
         // Counting cases needs full blocks.
-        cases.extend(G::endgames(0..size - cases.len() as u64));
+        cases.extend((game.endgames)(0..size - cases.len() as u64));
         Block::new(Source::Endgame, cases)
     }
 
     /// The `nth` drawn block, and perhaps a few cases more.
-    fn draw(&self, nth: u64) -> Block<G> {
-        let rng = &mut rng_for(self.seed, nth);
-        let size = Block::<G>::SIZE;
+    fn draw(&self, nth: u64) -> Block {
+        let (game, rng) = (self.game, &mut rng_for(self.seed, nth));
+        let size = Block::SIZE;
         let turns = self.mix.turns();
         let (source, cases) = match turns[nth as usize % turns.len()] {
-            Draw::Shuffled => (Source::Uniform, (0..size).map(|_| shuffled(rng)).collect()),
-            Draw::Odd => (Source::OddOrSmall, odd(rng, size)),
-            Draw::Filtered => (Source::Rare, filtered(rng, size)),
-            Draw::Searched => (Source::Rare, searched(rng, &self.suite, size)),
-            Draw::Nearby => (Source::Rare, nearby(rng, &self.suite, size)),
-            Draw::Built => (Source::Rare, (0..size).map(|_| fresh_start(rng)).collect()),
+            Draw::Shuffled => (Source::Uniform, (0..size).map(|_| shuffled(game, rng)).collect()),
+            Draw::Odd => (Source::OddOrSmall, odd(game, rng, size)),
+            Draw::Filtered => (Source::Rare, filtered(game, rng, size)),
+            Draw::Searched => (Source::Rare, searched(game, rng, &self.suite, size)),
+            Draw::Nearby => (Source::Rare, nearby(game, rng, &self.suite, size)),
+            Draw::Built => (Source::Rare, (0..size).map(|_| fresh_start(game, rng)).collect()),
             Draw::Promising => {
                 let unused_twins = self.twins.chunks(size).nth(self.promising_blocks_before(nth));
                 let mut cases = unused_twins.unwrap_or_default().to_vec();
-                cases.extend(promising(rng, &self.suite, size - cases.len()));
+                cases.extend(promising(game, rng, &self.suite, size - cases.len()));
                 (Source::Rare, cases)
             }
         };
@@ -182,14 +193,14 @@ impl<G: Game> Stream<G> {
 }
 
 /// Decks of few values and of any length.
-fn odd<G: Game>(rng: &mut Rng, count: usize) -> Vec<Case<G>> {
+fn odd(game: &'static PlainGame, rng: &mut Rng, count: usize) -> Vec<PlainCase> {
     /// Chance would seldom give the full length, which is the one that a judge's format carries.
     const FULL_LENGTH_ONE_IN: usize = 4;
-    let full = G::STANDARD_DECK.len();
+    let full = game.standard_deck.len();
     let mut cases = Vec::new();
     for nth in 0..count {
         let length = if nth % FULL_LENGTH_ONE_IN == 0 { full } else { rng.usize(1..=full) };
-        cases.push(odd_case(rng, length, None));
+        cases.push(odd_case(game, rng, length, None));
     }
     cases
 }
@@ -200,12 +211,14 @@ mod tests {
 
     use super::*;
     use crate::games::HitOrMiss;
+    use crate::model::{Game, to_plain};
 
     #[test]
     fn a_quick_stream_gives_every_endgame_and_then_no_more() {
-        let stream = Stream::<HitOrMiss>::new(1000, Mix::Quick, None, Shard::WHOLE);
+        let stream =
+            Stream::new(PlainGame::of::<HitOrMiss>(), 1000, Mix::Quick, None, Shard::WHOLE);
         let mut missing: FxHashSet<_> =
-            HitOrMiss::endgames(0..HitOrMiss::ENDGAMES).into_iter().collect();
+            to_plain(&HitOrMiss::endgames(0..HitOrMiss::ENDGAMES)).into_iter().collect();
         let mut nth = 0;
         while !missing.is_empty() && nth < 2000 {
             nth += if (nth + 1) % ENDGAME_ROUND == 0 { 2 } else { 1 };

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::archive::{Archive, Column};
 use super::climb::{Goal, Opening, Probe, SAMPLE_BATCH, fresh_start};
 use crate::model::measure::Key;
-use crate::model::{Case, Game, Measures};
+use crate::model::{Measures, PlainCase};
 
 /// Of each batch of sampled decks, this many are measured.
 const MEASURED_PER_BATCH: usize = 16;
@@ -24,23 +24,23 @@ pub(crate) enum Method {
     Climb,
     /// Many decks at the engine's full speed, of which the most promising are measured.
     Sample,
-    /// The game's own [`Game::search`].
+    /// The game's own [`Game::search`](crate::Game::search).
     Search,
 }
 
-pub(crate) struct Task<'a, G: Game> {
+pub(crate) struct Task<'a> {
     rng: Rng,
-    known: &'a Archive<G>,
+    known: &'a Archive,
     /// The measures to work on, headlines first.
-    columns: &'a [(Key, &'a Column<G>)],
-    pub probe: Probe<G>,
+    columns: &'a [(Key, &'a Column)],
+    pub probe: Probe,
     /// The decks that beat the known archive.
-    pub found: Archive<G>,
+    pub found: Archive,
 }
 
-impl<'a, G: Game> Task<'a, G> {
-    pub fn new(rng: Rng, known: &'a Archive<G>, columns: &'a [(Key, &'a Column<G>)]) -> Self {
-        Self { rng, known, columns, probe: Probe::new(), found: Archive::new() }
+impl<'a> Task<'a> {
+    pub fn new(rng: Rng, known: &'a Archive, columns: &'a [(Key, &'a Column)]) -> Self {
+        Self { rng, known, columns, probe: Probe::new(known.game), found: Archive::new(known.game) }
     }
 
     pub fn run(&mut self, method: Method, decks: u64) {
@@ -52,7 +52,7 @@ impl<'a, G: Game> Task<'a, G> {
         }
     }
 
-    fn offer(&mut self, case: &Case<G>) {
+    fn offer(&mut self, case: &PlainCase) {
         if let Some(measures) = self.probe.measure(case) {
             self.found.offer(case, measures, Some(self.known));
         }
@@ -60,13 +60,13 @@ impl<'a, G: Game> Task<'a, G> {
 
     fn fresh(&mut self, decks: u64) {
         for _ in 0..decks {
-            let case = fresh_start(&mut self.rng);
+            let case = fresh_start(self.known.game, &mut self.rng);
             self.offer(&case);
         }
     }
 
     fn search(&mut self, games: u64) {
-        for case in G::search(self.rng.u64(..), games as usize).unwrap_or_default() {
+        for case in (self.known.game.search)(self.rng.u64(..), games as usize).unwrap_or_default() {
             if case.is_standard() {
                 self.offer(&case);
             }
@@ -75,7 +75,7 @@ impl<'a, G: Game> Task<'a, G> {
 
     fn climb(&mut self, steps: u64) {
         let Some((goal, start)) = self.choose_goal() else { return };
-        let visit = |case: &Case<G>, measures: &Measures, _| {
+        let visit = |case: &PlainCase, measures: &Measures, _| {
             self.found.offer(case, measures, Some(self.known))
         };
         self.probe.climb(&mut self.rng, start, goal, steps, visit);
@@ -101,11 +101,11 @@ impl<'a, G: Game> Task<'a, G> {
     }
 
     /// A goal, and a deck that is at or near its record.
-    fn choose_goal(&mut self) -> Option<(Goal, Case<G>)> {
+    fn choose_goal(&mut self) -> Option<(Goal, PlainCase)> {
         let rng = &mut self.rng;
         let mut columns = self.columns;
-        let headlines =
-            columns.partition_point(|(key, _)| G::HEADLINE_MEASURES.contains(&key.name));
+        let headlines = columns
+            .partition_point(|(key, _)| self.known.game.headline_measures.contains(&key.name));
         if headlines > 0 && rng.u8(..HEADLINE_ONE_IN) == 0 {
             columns = &columns[..headlines];
         }

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
-use super::format;
+use super::layout as judges_layout;
 use crate::model::random::shuffled;
-use crate::model::{Case, Game};
+use crate::model::{PlainCase, PlainGame};
 
 /// Around the 64 bytes that the quick path reads at once, and the 256 of its longest line.
 const LONG_GAPS: [usize; 8] = [12, 30, 61, 64, 100, 128, 150, 260];
@@ -12,8 +12,8 @@ const LONG_GAPS: [usize; 8] = [12, 30, 61, 64, 100, 128, 150, 260];
 const ODD_GAPS: [&str; 8] = ["\t", ",", ", ", ";", "\" \"", "\u{a0}", "\u{3000}", "\u{200b}"];
 
 /// Some cases, and a judge input that holds them.
-pub(crate) struct LaidOut<G> {
-    pub cases: Vec<Case<G>>,
+pub(crate) struct LaidOut {
+    pub cases: Vec<PlainCase>,
     pub bytes: Vec<u8>,
 }
 
@@ -36,22 +36,22 @@ struct Layout {
     oddity_one_in: u32,
 }
 
-impl<G: Game> LaidOut<G> {
-    pub fn new(rng: &mut Rng, count: usize) -> Self {
-        let cases: Vec<Case<G>> = (0..count).map(|_| extreme_case(rng)).collect();
+impl LaidOut {
+    pub fn new(game: &'static PlainGame, rng: &mut Rng, count: usize) -> Self {
+        let cases: Vec<PlainCase> = (0..count).map(|_| extreme_case(game, rng)).collect();
         let layout = Layout::new(rng);
         let mut text = String::new();
         if layout.is_odd(rng) {
             text = format!("Sample Input{}", layout.line_end);
         }
-        if format::<G>().is_counted {
+        if judges_layout(game).is_counted {
             text += &count.to_string();
             layout.end_line(rng, &mut text);
         }
         for case in &cases {
             layout.write_case(rng, case, &mut text);
         }
-        if !format::<G>().is_counted && !layout.is_odd(rng) {
+        if !judges_layout(game).is_counted && !layout.is_odd(rng) {
             text.push('0');
             layout.end_line(rng, &mut text);
         }
@@ -69,9 +69,9 @@ impl<G: Game> LaidOut<G> {
 }
 
 /// A shuffle, or a deck whose numbers are all as short or as long as they can be, or a mix of two.
-fn extreme_case<G: Game>(rng: &mut Rng) -> Case<G> {
-    let mut case = shuffled::<G>(rng);
-    let highest = G::highest_card(case.settings());
+fn extreme_case(game: &'static PlainGame, rng: &mut Rng) -> PlainCase {
+    let mut case = shuffled(game, rng);
+    let highest = (game.highest_card)(case.settings());
     let (short, long) = (rng.u8(1..=9), rng.u8(10..=highest));
     let cards = case.cards_mut();
     match rng.u8(..8) {
@@ -113,8 +113,8 @@ impl Layout {
         rng.u32(..self.oddity_one_in) == 0
     }
 
-    fn write_case<G: Game>(&self, rng: &mut Rng, case: &Case<G>, text: &mut String) {
-        let settings = &case.settings()[..format::<G>().written_settings];
+    fn write_case(&self, rng: &mut Rng, case: &PlainCase, text: &mut String) {
+        let settings = &case.settings()[..judges_layout(case.game).written_settings];
         let numbers = [settings, case.cards()].concat();
         push_spaces(text, self.indent);
         for (&number, written) in numbers.iter().zip(1..) {

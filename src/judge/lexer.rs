@@ -5,8 +5,8 @@ use std::io::{self, Read};
 
 use arrayvec::ArrayString;
 
-use super::plain::Numbers;
-use super::source::Source;
+use super::buffer::Buffer;
+use super::quick_path::Numbers;
 use crate::simd::Cpu;
 use crate::text::printable;
 
@@ -35,7 +35,7 @@ pub(super) enum Token {
 }
 
 pub(super) struct Lexer<'a> {
-    source: Source<'a>,
+    buffer: Buffer<'a>,
     strict: bool,
     line: u64,
     previous: char,
@@ -46,20 +46,20 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: impl Read + 'a, strict: bool, cpu: Cpu) -> Self {
-        let source = Source::new(text);
+        let buffer = Buffer::new(text);
         let numbers = Numbers::new(cpu, !strict);
-        Self { source, strict, line: 1, previous: '\n', token_line: 0, numbers }
+        Self { buffer, strict, line: 1, previous: '\n', token_line: 0, numbers }
     }
 
     /// The character `offset` bytes ahead, and the bytes that it takes. A lone NUL before it is
     /// skipped: saved without a byte-order mark, UTF-16 has one beside every digit and space. Two
     /// in a row are not, since they come with characters that would be misread.
     fn peek(&mut self, offset: usize) -> io::Result<Option<(char, usize)>> {
-        let first = self.source.peek(offset)?;
+        let first = self.buffer.peek(offset)?;
         if self.strict || first != Some(('\0', 1)) {
             return Ok(first);
         }
-        Ok(self.source.peek(offset + 1)?.map(|(character, bytes)| (character, bytes + 1)))
+        Ok(self.buffer.peek(offset + 1)?.map(|(character, bytes)| (character, bytes + 1)))
     }
 
     /// Skips lines such as "Sample Input" above the data, and gives a note for each.
@@ -79,12 +79,12 @@ impl<'a> Lexer<'a> {
                 text.push(character);
                 length += bytes;
             }
-            if !is_title(&text, &self.source.ready()[..length]) {
+            if !is_title(&text, &self.buffer.ready()[..length]) {
                 break;
             }
             let title = printable(text.trim_end().as_bytes());
             notes.push(format!("line {}: skipped the title \"{title}\"", self.line));
-            self.source.advance(length);
+            self.buffer.advance(length);
             self.previous = '.';
         }
         Ok(notes)
@@ -97,7 +97,7 @@ impl<'a> Lexer<'a> {
             if !is_blank(character) {
                 return Ok(true);
             }
-            self.source.advance(bytes);
+            self.buffer.advance(bytes);
             gap += bytes;
             if self.strict && !matches!(character, ' ' | '\n') {
                 self.mark(bytes);
@@ -131,7 +131,7 @@ impl<'a> Lexer<'a> {
             word.push(character);
             length += bytes;
         }
-        self.source.advance(length);
+        self.buffer.advance(length);
         self.mark(length);
         self.previous = '.';
         let refuse =
@@ -151,7 +151,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn mark(&mut self, bytes: usize) {
-        self.source.mark(bytes);
+        self.buffer.mark(bytes);
         self.token_line = self.line;
     }
 
@@ -163,7 +163,7 @@ impl<'a> Lexer<'a> {
         wanted: usize,
         accept: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Option<T> {
-        let ready = self.source.ready();
+        let ready = self.buffer.ready();
         let (mut length, mut lines) = (0, 0);
         self.numbers.clear();
         while self.numbers.values().len() < wanted && lines <= 2 * wanted as u64 {
@@ -178,10 +178,10 @@ impl<'a> Lexer<'a> {
         }
         let accepted = accept(self.numbers.values())?;
         let through_last_digit = ready[..length].trim_ascii_end().len();
-        self.source.advance(through_last_digit);
+        self.buffer.advance(through_last_digit);
         self.line += lines - 1;
         self.mark(1);
-        self.source.advance(length - through_last_digit);
+        self.buffer.advance(length - through_last_digit);
         self.line += 1;
         self.previous = '\n';
         Some(accepted)
@@ -190,11 +190,11 @@ impl<'a> Lexer<'a> {
     /// Whether reading on may have to wait for the stream.
     #[cfg(feature = "cli")]
     pub fn is_drained(&self) -> bool {
-        self.source.ready().iter().all(u8::is_ascii_whitespace)
+        self.buffer.ready().iter().all(u8::is_ascii_whitespace)
     }
 
     pub fn quote(&self) -> String {
-        self.source.quote(self.token_line)
+        self.buffer.quote(self.token_line)
     }
 }
 

@@ -1,12 +1,10 @@
 //! Turns tokens into cases, one at a time, and says exactly what is wrong when it cannot.
 
 use std::io::Read;
-use std::marker::PhantomData;
 
-use super::format;
+use super::layout;
 use super::lexer::{Cause, Lexer, Token};
-use crate::model::standard_settings;
-use crate::model::{Case, Game};
+use crate::model::{Case, Game, PlainCase, PlainGame, to_plain};
 use crate::simd::Cpu;
 use crate::text::counted;
 
@@ -17,7 +15,7 @@ use crate::text::counted;
 pub struct InputError(String);
 
 /// The cases of a judge input. It ends after the first error.
-pub(crate) struct Reader<'a, G> {
+pub(crate) struct Reader<'a> {
     lexer: Lexer<'a>,
     strict: bool,
     /// Things forgiven that the user should know of.
@@ -32,16 +30,25 @@ pub(crate) struct Reader<'a, G> {
     /// Clues to an input meant for the other game.
     first_token_alone: bool,
     highest_value: u64,
-    game: PhantomData<G>,
+    game: &'static PlainGame,
 }
 
-impl<'a, G: Game> Reader<'a, G> {
+impl<'a> Reader<'a> {
     /// With `strict`, only standard decks in the judge's own layout are taken.
-    pub fn new(text: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
-        Self::on(Cpu::default(), text, strict)
+    pub fn new(
+        game: &'static PlainGame,
+        text: impl Read + 'a,
+        strict: bool,
+    ) -> Result<Self, InputError> {
+        Self::on(game, Cpu::default(), text, strict)
     }
 
-    pub fn on(cpu: Cpu, text: impl Read + 'a, strict: bool) -> Result<Self, InputError> {
+    pub fn on(
+        game: &'static PlainGame,
+        cpu: Cpu,
+        text: impl Read + 'a,
+        strict: bool,
+    ) -> Result<Self, InputError> {
         let mut reader = Self {
             lexer: Lexer::new(text, strict, cpu),
             strict,
@@ -54,10 +61,25 @@ impl<'a, G: Game> Reader<'a, G> {
             cut_short: false,
             first_token_alone: true,
             highest_value: 0,
-            game: PhantomData,
+            game,
         };
         reader.read_head().map_err(|cause| reader.explain(cause))?;
         Ok(reader)
+    }
+
+    /// Reads a whole text in the way that `solve` does, for the check of the parser.
+    pub fn read_whole<G: Game>(
+        cpu: Cpu,
+        text: &mut dyn Read,
+        strict: bool,
+    ) -> Result<Vec<PlainCase>, InputError> {
+        let mut reader = Reader::on(PlainGame::of::<G>(), cpu, text, strict)?;
+        let mut cases = Vec::<Case<G>>::new();
+        while let Some(case) = reader.next() {
+            cases.push(case?.typed());
+            reader.read_plain_cases(&mut cases, usize::MAX);
+        }
+        Ok(to_plain(&cases))
     }
 
     /// Whether the next case may have to wait for the stream.
@@ -78,13 +100,16 @@ impl<'a, G: Game> Reader<'a, G> {
 
     /// Appends the plain cases that need no waiting, until there are `most`. The iterator would give
     /// the same, but copying each through its results takes as long as parsing it.
-    pub fn read_plain_cases(&mut self, cases: &mut Vec<Case<G>>, most: usize) {
+    pub fn read_plain_cases<G: Game>(&mut self, cases: &mut Vec<Case<G>>, most: usize) {
+        // A constant, so that this loop is compiled for the one game.
+        let game = PlainGame::of::<G>();
         if self.strict || self.finished {
             return;
         }
         while cases.len() < most
             && self.announced != Some(self.complete)
-            && let Some(case) = self.lexer.plain_lines(values_in_a_case::<G>(), assemble)
+            && let Some(case) =
+                self.lexer.plain_lines(values_in_a_case(game), |values| assemble(game, values))
         {
             cases.push(case);
             self.complete += 1;
@@ -93,7 +118,7 @@ impl<'a, G: Game> Reader<'a, G> {
 
     fn read_head(&mut self) -> Result<(), Cause> {
         self.notes = self.lexer.skip_titles()?;
-        if format::<G>().is_counted {
+        if layout(self.game).is_counted {
             match self.lexer.token()? {
                 Some(Token::Number(count)) => self.announced = Some(count),
                 Some(Token::Face(_)) => {
@@ -105,15 +130,15 @@ impl<'a, G: Game> Reader<'a, G> {
         Ok(())
     }
 
-    fn read_case(&mut self) -> Result<Option<Case<G>>, Cause> {
+    fn read_case(&mut self) -> Result<Option<PlainCase>, Cause> {
         if self.announced == Some(self.complete) {
             let announced = counted(self.complete, "case");
             return self
                 .expect_end(format!("the case count says {announced}, but more data follows"));
         }
-        let wanted = values_in_a_case::<G>();
-        let case = match self.lexer.plain_lines(wanted, assemble) {
-            Some(case) => case,
+        let (game, wanted) = (self.game, values_in_a_case(self.game));
+        let case = match self.lexer.plain_lines(wanted, |values| assemble(game, values)) {
+            Some(case) => PlainCase::of(game, case),
             None => match self.read_tokens(wanted)? {
                 Some(case) => case,
                 None => return Ok(None),
@@ -123,9 +148,9 @@ impl<'a, G: Game> Reader<'a, G> {
             let copies =
                 |cards: &[u8], value: u8| cards.iter().filter(|&&card| card == value).count();
             let surplus =
-                |&value: &u8| copies(case.cards(), value) > copies(G::STANDARD_DECK, value);
+                |&value: &u8| copies(case.cards(), value) > copies(game.standard_deck, value);
             let value = case.cards().iter().copied().find(surplus).unwrap_or_default();
-            let (has, should) = (copies(case.cards(), value), copies(G::STANDARD_DECK, value));
+            let (has, should) = (copies(case.cards(), value), copies(game.standard_deck, value));
             return Err(Cause(format!(
                 "not a standard deck: {has} cards of value {value}, not {should}"
             )));
@@ -134,27 +159,28 @@ impl<'a, G: Game> Reader<'a, G> {
         Ok(Some(case))
     }
 
-    fn read_tokens(&mut self, wanted: usize) -> Result<Option<Case<G>>, Cause> {
-        let highest = G::highest_card(&standard_settings::<G>());
+    fn read_tokens(&mut self, wanted: usize) -> Result<Option<PlainCase>, Cause> {
+        let highest = (self.game.highest_card)(&self.game.standard_settings());
         let mut values = Vec::with_capacity(wanted);
         while values.len() < wanted {
             let previous_line = self.lexer.token_line;
             let token = self.lexer.token()?;
             let same_line = token.is_some() && self.lexer.token_line == previous_line;
-            if self.complete == 0 && values.len() + usize::from(format::<G>().is_counted) == 1 {
+            if self.complete == 0 && values.len() + usize::from(layout(self.game).is_counted) == 1 {
                 self.first_token_alone = !same_line;
             } else if self.complete > 0 && values.is_empty() && same_line {
                 self.first_mid_line.get_or_insert((self.complete, previous_line));
                 self.mid_line_decks += u64::from(token != Some(Token::Number(0)));
             }
-            let setting = G::SETTINGS[..format::<G>().written_settings].get(values.len());
+            let setting =
+                self.game.settings[..layout(self.game).written_settings].get(values.len());
             let number = match token {
                 None if values.is_empty() => return self.end_between_cases(),
-                Some(Token::Number(0)) if !format::<G>().is_counted && values.is_empty() => {
+                Some(Token::Number(0)) if !layout(self.game).is_counted && values.is_empty() => {
                     return self.expect_end("data follows the final 0".to_owned());
                 }
                 None => return Err(self.short_deck(values.len(), "the end of the input")),
-                Some(Token::Number(0)) if !format::<G>().is_counted => {
+                Some(Token::Number(0)) if !layout(self.game).is_counted => {
                     return Err(self.short_deck(values.len(), "a 0"));
                 }
                 Some(Token::Number(number)) => number,
@@ -172,17 +198,18 @@ impl<'a, G: Game> Reader<'a, G> {
                 _ => return Err(Cause(format!("{name} must be {low} to {high}, not {number}"))),
             }
         }
-        Ok(assemble(&values))
+        Ok(assemble(self.game, &values).map(|case| PlainCase::of(self.game, case)))
     }
 
     fn short_deck(&mut self, values: usize, ending: &str) -> Cause {
         self.cut_short = true;
-        let (cards, full) = (values - format::<G>().written_settings, G::STANDARD_DECK.len());
+        let (cards, full) =
+            (values - layout(self.game).written_settings, self.game.standard_deck.len());
         let missing = counted((full - cards) as u64, "card");
         Cause(format!("the deck is {missing} short: {ending} comes after {cards} of {full}"))
     }
 
-    fn end_between_cases(&mut self) -> Result<Option<Case<G>>, Cause> {
+    fn end_between_cases(&mut self) -> Result<Option<PlainCase>, Cause> {
         Err(Cause(match self.announced {
             Some(count) => {
                 format!(
@@ -197,7 +224,7 @@ impl<'a, G: Game> Reader<'a, G> {
         }))
     }
 
-    fn expect_end(&mut self, cause: String) -> Result<Option<Case<G>>, Cause> {
+    fn expect_end(&mut self, cause: String) -> Result<Option<PlainCase>, Cause> {
         match self.lexer.token() {
             Ok(None) => Ok(None),
             Ok(Some(_)) => Err(Cause(cause)),
@@ -220,7 +247,7 @@ impl<'a, G: Game> Reader<'a, G> {
         } else if self.cut_short && self.complete > 0 {
             text += "\nnote: if a card is missing further up, earlier answers may be shifted";
         }
-        match (format::<G>().is_counted, self.first_token_alone, self.highest_value) {
+        match (layout(self.game).is_counted, self.first_token_alone, self.highest_value) {
             (false, true, 11..=13) => text += "\nnote: this looks like an input for hit-or-miss",
             (true, false, 1..=10) => text += "\nnote: this looks like an input for 10-20-30",
             _ => {}
@@ -229,24 +256,25 @@ impl<'a, G: Game> Reader<'a, G> {
     }
 }
 
-pub(crate) fn values_in_a_case<G: Game>() -> usize {
-    format::<G>().written_settings + G::STANDARD_DECK.len()
+#[inline(always)]
+pub(crate) fn values_in_a_case(game: &PlainGame) -> usize {
+    layout(game).written_settings + game.standard_deck.len()
 }
 
 /// Makes a case from its written settings and cards, if all are in range.
-#[inline]
-fn assemble<G: Game>(values: &[u8]) -> Option<Case<G>> {
-    let (written, cards) = values.split_at(format::<G>().written_settings);
-    let mut settings = standard_settings::<G>();
+#[inline(always)]
+fn assemble<G>(game: &PlainGame, values: &[u8]) -> Option<Case<G>> {
+    let (written, cards) = values.split_at(layout(game).written_settings);
+    let mut settings = game.standard_settings();
     settings[..written.len()].copy_from_slice(written);
     let in_range =
-        G::SETTINGS.iter().zip(written).all(|(setting, value)| setting.standard.contains(value))
-            && cards.iter().copied().fold(0, u8::max) <= G::highest_card(&settings);
+        game.settings.iter().zip(written).all(|(setting, value)| setting.standard.contains(value))
+            && cards.iter().copied().fold(0, u8::max) <= (game.highest_card)(&settings);
     in_range.then(|| Case::trusted(&settings, cards))
 }
 
-impl<G: Game> Iterator for Reader<'_, G> {
-    type Item = Result<Case<G>, InputError>;
+impl Iterator for Reader<'_> {
+    type Item = Result<PlainCase, InputError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.finished {

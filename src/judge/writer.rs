@@ -1,22 +1,27 @@
 //! Writes inputs and answers as the judges do.
 
-use super::format;
-use crate::diff::isolate::play_out;
-use crate::model::{Case, Finding, Game};
+use crate::diff::play_out;
+use crate::model::{Answer, Finding, Game, JudgeLayout, PlainCase, PlainGame};
+
+/// Code that takes any game looks for one before it reads or writes.
+#[inline(always)]
+pub(crate) fn layout(game: &PlainGame) -> JudgeLayout {
+    game.judge_layout.expect("the game has a judge's format")
+}
 
 /// What comes before `count` cases in an input.
-pub(crate) fn head<G: Game>(count: u64) -> String {
-    if format::<G>().is_counted { format!("{count}\n") } else { String::new() }
+pub(crate) fn head(game: &PlainGame, count: u64) -> String {
+    if layout(game).is_counted { format!("{count}\n") } else { String::new() }
 }
 
 /// What comes after the cases.
-pub(crate) fn tail<G: Game>() -> &'static str {
-    if format::<G>().is_counted { "" } else { "0\n" }
+pub(crate) fn tail(game: &PlainGame) -> &'static str {
+    if layout(game).is_counted { "" } else { "0\n" }
 }
 
 /// Appends a full-size case as one line.
-pub(crate) fn write_case<G: Game>(out: &mut Vec<u8>, case: &Case<G>) {
-    let settings = &case.settings()[..format::<G>().written_settings];
+pub(crate) fn write_case(out: &mut Vec<u8>, case: &PlainCase) {
+    let settings = &case.settings()[..layout(case.game).written_settings];
     write_small_numbers(out, settings.iter().chain(case.cards()));
 }
 
@@ -40,21 +45,29 @@ pub(crate) fn write_small_numbers<'a>(
 }
 
 /// A whole input file of full-size cases.
-pub(crate) fn input<G: Game>(cases: &[Case<G>]) -> Vec<u8> {
-    let mut out = head::<G>(cases.len() as u64).into_bytes();
+pub(crate) fn input(game: &PlainGame, cases: &[PlainCase]) -> Vec<u8> {
+    let mut out = head(game, cases.len() as u64).into_bytes();
     for case in cases {
         write_case(&mut out, case);
     }
-    out.extend_from_slice(tail::<G>().as_bytes());
+    out.extend_from_slice(tail(game).as_bytes());
     out
 }
 
-/// The answer lines for cases numbered from `first`.
-pub(crate) fn answers<G: Game>(first: u64, outcomes: &[G::Outcome]) -> Vec<u8> {
+/// The judge's output.
+pub(crate) fn answers(answers: &[Answer]) -> Vec<u8> {
+    let mut out = Vec::new();
+    (1..).zip(answers).for_each(|(number, answer)| answer.write_line(&mut out, number));
+    out
+}
+
+/// The same for cases numbered from `first`, at the speed that `solve` needs.
+pub(crate) fn typed_answers<G: Game>(first: u64, outcomes: &[G::Outcome]) -> Vec<u8> {
     const TYPICAL_LINE_BYTES: usize = 32;
     let mut out = Vec::with_capacity(outcomes.len() * TYPICAL_LINE_BYTES);
+    let format = G::JUDGE_FORMAT.expect("the game has a judge's format");
     for (number, outcome) in (first..).zip(outcomes) {
-        (format::<G>().write_answer)(&mut out, number, outcome);
+        (format.write_answer)(&mut out, number, outcome);
     }
     out
 }
@@ -68,21 +81,22 @@ pub(crate) struct TestFiles {
 
 impl TestFiles {
     /// The test of a finding's cases, or failing that, of its original.
-    pub fn for_finding<G: Game>(finding: &Finding<G>) -> Option<Self> {
-        Self::answered_by_oracle(&finding.cases)
+    pub fn for_finding(finding: &Finding) -> Option<Self> {
+        Self::answered_by_oracle(&[&finding.earlier[..], &finding.cases].concat())
             .or_else(|| Self::answered_by_oracle(&finding.original))
     }
 
     /// `None` unless a judge's format can hold the cases, and the oracle answers them all.
-    pub fn answered_by_oracle<G: Game>(cases: &[Case<G>]) -> Option<Self> {
-        if G::JUDGE_FORMAT.is_none() || cases.is_empty() || !cases.iter().all(Case::is_full_size) {
+    pub fn answered_by_oracle(cases: &[PlainCase]) -> Option<Self> {
+        let game = cases.first()?.game;
+        if game.judge_layout.is_none() || !cases.iter().all(PlainCase::is_full_size) {
             return None;
         }
         let mut outcomes = Vec::new();
         for case in cases {
-            let (outcome, _) = play_out(&G::oracle(), case).ok()?;
+            let (outcome, _) = play_out(case).ok()?;
             outcomes.push(outcome);
         }
-        Some(Self { input: input(cases), answer: answers::<G>(1, &outcomes) })
+        Some(Self { input: input(game, cases), answer: answers(&outcomes) })
     }
 }

@@ -1,8 +1,6 @@
 //! A run's unit of work, and the list of places that cases come from.
 
-use std::path::PathBuf;
-
-use super::Case;
+use super::PlainCase;
 
 /// Where cases come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,20 +52,16 @@ impl Source {
 
 /// Cases that are played one by one, and then together.
 #[derive(Clone)]
-pub(crate) struct Block<G> {
+pub(crate) struct Block {
     pub source: Source,
-    pub cases: Vec<Case<G>>,
-    /// The file that saved cases were read from.
-    pub file: Option<PathBuf>,
-    /// For a fuzzer's case, the seeds of the batches in which a target may have played it.
-    pub neighbour_seeds: Vec<u64>,
+    pub cases: Vec<PlainCase>,
 }
 
-impl<G> Block<G> {
+impl Block {
     /// Enough to fill an engine's lanes, and few enough to share out evenly between threads.
     pub const SIZE: usize = 256;
 
-    pub fn new(source: Source, cases: Vec<Case<G>>) -> Self {
-        Self { source, cases, file: None, neighbour_seeds: Vec::new() }
+    pub fn new(source: Source, cases: Vec<PlainCase>) -> Self {
+        Self { source, cases }
     }
 }

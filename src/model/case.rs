@@ -21,6 +21,20 @@ pub struct Case<G> {
 }
 
 impl<G> Case<G> {
+    pub(super) const fn has_room_for(settings: usize, cards: usize) -> bool {
+        settings <= MAX_SETTINGS && cards <= MAX_CARDS
+    }
+
+    /// For callers that have checked the values already.
+    #[inline]
+    pub(crate) fn trusted(settings: &[u8], cards: &[u8]) -> Self {
+        let len = cards.len() as u8;
+        let mut case = Self { cards: [0; _], settings: [0; _], len, game: PhantomData };
+        case.cards[..cards.len()].copy_from_slice(cards);
+        case.settings[..settings.len()].copy_from_slice(settings);
+        case
+    }
+
     /// The deck, top card first.
     pub fn cards(&self) -> &[u8] {
         &self.cards[..usize::from(self.len)]
@@ -43,7 +57,7 @@ impl<G> Case<G> {
     }
 
     /// Relabels the case, so that code which knows no game can hold it and hand it back.
-    pub(crate) fn cast<H>(self) -> Case<H> {
+    pub(super) fn cast<H>(&self) -> Case<H> {
         Case { cards: self.cards, settings: self.settings, len: self.len, game: PhantomData }
     }
 }

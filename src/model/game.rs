@@ -1,5 +1,7 @@
 //! The seam: what a game gives the harness, and what an engine gives.
 
+use std::any::TypeId;
+use std::cell::Cell;
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::ops::Range;
@@ -58,7 +60,8 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
         measures.put("moves", states.len() as u64);
     }
 
-    /// The quickest engine that shows states, for searching.
+    /// The quickest engine that shows states. It searches for rare games and gives screening a
+    /// second opinion, but it never has the last word: the oracle settles every difference.
     fn scout() -> impl Engine<Self> {
         Self::oracle()
     }
@@ -105,26 +108,23 @@ pub trait Game: Copy + Debug + Eq + Hash + Send + Sync + 'static {
     }
 }
 
-/// Replaces the `measures` by those of one play.
-pub(crate) fn take_measures<G: Game>(
-    case: &Case<G>,
-    outcome: &G::Outcome,
-    states: &[G::State],
-    measures: &mut Measures,
-) {
-    measures.start(G::outcome_kind(outcome));
-    G::measure(case, outcome, states, measures);
-}
-
 /// See [`Game::JUDGE_FORMAT`].
 #[doc(hidden)]
 pub struct JudgeFormat<G: Game> {
-    /// Whether the number of cases comes first. If not, a `0` comes last.
-    pub(crate) is_counted: bool,
-    /// How many of the settings are written before each deck.
-    pub(crate) written_settings: usize,
+    pub(crate) layout: JudgeLayout,
     /// Appends the answer line of a case, given its number from 1.
     pub(crate) write_answer: fn(&mut Vec<u8>, u64, &G::Outcome),
+}
+
+/// How a judge lays out an input.
+#[derive(Clone, Copy)]
+pub(crate) struct JudgeLayout {
+    /// Whether the number of cases comes first. If not, a `0` comes last.
+    pub is_counted: bool,
+    /// How many of the settings are written before each deck.
+    pub written_settings: usize,
+    /// How the names of the game's fuzz targets begin.
+    pub fuzz_prefix: &'static str,
 }
 
 /// What can be seen of a game after one move.
@@ -168,6 +168,11 @@ pub struct WatchedLane<'a, S> {
     pub(crate) show: &'a mut dyn FnMut(&S),
 }
 
+thread_local! {
+    /// The latest engine to use the default `play_batch`. Rust has no other way to tell who does.
+    static PLAYED_ONE_BY_ONE: Cell<Option<TypeId>> = const { Cell::new(None) };
+}
+
 /// Plays a game. Any `Fn(&Case<G>) -> G::Outcome` is an engine that gives only outcomes.
 pub trait Engine<G: Game>: Send + Sync + 'static {
     /// Plays one case to its end.
@@ -181,7 +186,16 @@ pub trait Engine<G: Game>: Send + Sync + 'static {
 
     /// Plays many cases and gives their outcomes in the same order.
     fn play_batch(&self, cases: &[Case<G>]) -> Vec<G::Outcome> {
+        PLAYED_ONE_BY_ONE.set(Some(TypeId::of::<Self>()));
         cases.iter().map(|case| self.play(case)).collect()
+    }
+
+    /// Whether the engine has a `play_batch` of its own, and so is worth giving many batches.
+    #[doc(hidden)]
+    fn has_own_batch_code(&self) -> bool {
+        PLAYED_ONE_BY_ONE.set(None);
+        self.play_batch(&[]);
+        PLAYED_ONE_BY_ONE.get() != Some(TypeId::of::<Self>())
     }
 
     /// Plays a batch, and shows the states of the case at index `watched` as the batch's own code

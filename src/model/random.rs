@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::model::standard_settings;
-use crate::model::{Block, Case, Game};
+use super::{Block, Case, Game, PlainCase, PlainGame};
 
 /// An independent generator for each numbered piece of a seeded run.
 pub(crate) fn rng_for(seed: u64, piece: u64) -> Rng {
@@ -11,17 +10,17 @@ pub(crate) fn rng_for(seed: u64, piece: u64) -> Rng {
 }
 
 /// The standard deck as the game lists it, at random standard sizes.
-fn unshuffled<G: Game>(rng: &mut Rng) -> Case<G> {
-    let mut settings = standard_settings::<G>();
-    for (value, setting) in settings.iter_mut().zip(G::SETTINGS) {
+fn unshuffled(game: &'static PlainGame, rng: &mut Rng) -> PlainCase {
+    let mut settings = game.standard_settings();
+    for (value, setting) in settings.iter_mut().zip(game.settings) {
         *value = rng.u8(setting.standard.clone());
     }
-    Case::trusted(&settings, G::STANDARD_DECK)
+    game.trusted(&settings, game.standard_deck)
 }
 
 /// A uniform standard deck.
-pub(crate) fn shuffled<G: Game>(rng: &mut Rng) -> Case<G> {
-    let mut case = unshuffled(rng);
+pub(crate) fn shuffled(game: &'static PlainGame, rng: &mut Rng) -> PlainCase {
+    let mut case = unshuffled(game, rng);
     shuffle(rng, case.cards_mut());
     case
 }
@@ -29,9 +28,13 @@ pub(crate) fn shuffled<G: Game>(rng: &mut Rng) -> Case<G> {
 /// Uniform shuffles of the standard deck, at random standard sizes, without end. They are the cases
 /// that `twindeck gen` writes for the same seed, and may change between releases.
 pub fn shuffles<G: Game>(seed: u64) -> impl Iterator<Item = Case<G>> {
+    shuffles_of(PlainGame::of::<G>(), seed).map(|case| case.typed())
+}
+
+pub(crate) fn shuffles_of(game: &'static PlainGame, seed: u64) -> impl Iterator<Item = PlainCase> {
     (0..).flat_map(move |block| {
         let mut rng = rng_for(seed, block);
-        (0..Block::<G>::SIZE).map(move |_| shuffled(&mut rng))
+        (0..Block::SIZE).map(move |_| shuffled(game, &mut rng))
     })
 }
 
@@ -50,8 +53,8 @@ pub(crate) fn shuffle(rng: &mut Rng, cards: &mut [u8]) {
 }
 
 /// A sorted, cyclic or strided standard deck, slightly disturbed.
-pub(crate) fn patterned<G: Game>(rng: &mut Rng) -> Case<G> {
-    let mut case = unshuffled(rng);
+pub(crate) fn patterned(game: &'static PlainGame, rng: &mut Rng) -> PlainCase {
+    let mut case = unshuffled(game, rng);
     let cards = case.cards_mut();
     let length = cards.len();
     match rng.u8(..4) {
@@ -80,7 +83,8 @@ pub(crate) fn patterned<G: Game>(rng: &mut Rng) -> Case<G> {
 }
 
 /// A standard case, changed a little.
-pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
+pub(crate) fn mutated(rng: &mut Rng, mut case: PlainCase) -> PlainCase {
+    let game = case.game;
     let cards = case.cards_mut();
     let (one, other) = (rng.usize(..cards.len()), rng.usize(..cards.len()));
     let (low, high) = (one.min(other), one.max(other));
@@ -96,8 +100,8 @@ pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
             cards.swap(one, other);
             cards.swap(other, rng.usize(..cards.len()));
         }
-        6 if G::SETTINGS.iter().any(|setting| setting.standard.len() > 1) => {
-            return Case::trusted(unshuffled::<G>(rng).settings(), cards);
+        6 if game.settings.iter().any(|setting| setting.standard.len() > 1) => {
+            return game.trusted(unshuffled(game, rng).settings(), cards);
         }
         _ => cards.swap(one, other),
     }
@@ -106,10 +110,15 @@ pub(crate) fn mutated<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
 
 /// Any legal case of `length` cards, most often of few values. With `within`, the sizes are no
 /// larger than its, and the rules are its.
-pub(crate) fn odd_case<G: Game>(rng: &mut Rng, length: usize, within: Option<&Case<G>>) -> Case<G> {
-    let is_full_size = within.is_none() && length == G::STANDARD_DECK.len() && rng.bool();
-    let mut settings = standard_settings::<G>();
-    for (index, setting) in G::SETTINGS.iter().enumerate() {
+pub(crate) fn odd_case(
+    game: &'static PlainGame,
+    rng: &mut Rng,
+    length: usize,
+    within: Option<&PlainCase>,
+) -> PlainCase {
+    let is_full_size = within.is_none() && length == game.standard_deck.len() && rng.bool();
+    let mut settings = game.standard_settings();
+    for (index, setting) in game.settings.iter().enumerate() {
         settings[index] = match within {
             None if setting.is_rule() => 0,
             None if is_full_size => rng.u8(setting.standard.clone()),
@@ -122,11 +131,11 @@ pub(crate) fn odd_case<G: Game>(rng: &mut Rng, length: usize, within: Option<&Ca
             }
         };
     }
-    let highest = G::highest_card(&settings);
+    let highest = (game.highest_card)(&settings);
     let kinds = if rng.bool() { rng.usize(1..=4) } else { length };
     let values: Vec<u8> = (0..kinds).map(|_| rng.u8(1..=highest)).collect();
     let cards: Vec<u8> = (0..length).map(|_| values[rng.usize(..kinds)]).collect();
-    Case::trusted(&settings, &cards)
+    game.trusted(&settings, &cards)
 }
 
 #[cfg(test)]
@@ -151,9 +160,9 @@ mod tests {
         fn check<G: Game>() {
             let rng = &mut rng_for(3, 4);
             for length in (1..=52).cycle().take(3000) {
-                let case = patterned::<G>(rng);
+                let case = patterned(PlainGame::of::<G>(), rng);
                 assert!(case.is_standard() && mutated(rng, case).is_standard(), "{case}");
-                let odd = odd_case::<G>(rng, length, None);
+                let odd = odd_case(PlainGame::of::<G>(), rng, length, None).typed::<G>();
                 assert_eq!(Case::new(odd.settings(), odd.cards()), Ok(odd));
             }
         }

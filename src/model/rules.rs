@@ -1,6 +1,6 @@
 //! Which variants of a game's rules a run plays.
 
-use super::{Case, Game};
+use super::{PlainCase, PlainGame};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rules {
@@ -16,15 +16,15 @@ pub(crate) enum Rules {
 impl Rules {
     /// The variant that this case is under.
     #[cfg(all(feature = "cli", unix))]
-    pub fn of<G: Game>(case: &Case<G>) -> Self {
-        let index = G::SETTINGS.iter().position(|setting| setting.is_rule());
+    pub fn of(case: &PlainCase) -> Self {
+        let index = case.game.settings.iter().position(|setting| setting.is_rule());
         index.map_or(Self::AsGiven, |index| Self::Only(case.settings()[index]))
     }
 
     /// The case that is counted.
-    pub fn first<G: Game>(self, mut case: Case<G>) -> Case<G> {
+    pub fn first(self, mut case: PlainCase) -> PlainCase {
         if let Self::Only(variant) = self {
-            for (index, setting) in G::SETTINGS.iter().enumerate() {
+            for (index, setting) in case.game.settings.iter().enumerate() {
                 if setting.is_rule() {
                     case = case.with_setting(index, variant);
                 }
@@ -34,9 +34,9 @@ impl Rules {
     }
 
     /// Every case that is played for this one, starting with the one that is counted.
-    pub fn apply<G: Game>(self, case: Case<G>) -> Vec<Case<G>> {
+    pub fn apply(self, case: PlainCase) -> Vec<PlainCase> {
         let mut cases = vec![self.first(case)];
-        for (index, setting) in G::SETTINGS.iter().enumerate() {
+        for (index, setting) in case.game.settings.iter().enumerate() {
             if self == Self::All && setting.is_rule() {
                 let others = setting.legal.clone().filter(|&other| other != case.settings()[index]);
                 cases.extend(others.map(|variant| case.with_setting(index, variant)));
@@ -46,9 +46,9 @@ impl Rules {
     }
 
     /// Such as `give-up exact and stall`; empty for a game with no choice of rules.
-    pub fn describe<G: Game>(self) -> String {
+    pub fn describe(self, game: &PlainGame) -> String {
         let mut parts = Vec::new();
-        for setting in G::SETTINGS.iter().filter(|setting| setting.is_rule()) {
+        for setting in game.settings.iter().filter(|setting| setting.is_rule()) {
             let variants = match self {
                 Self::AsGiven => continue,
                 Self::Only(variant) => setting.word_for(variant),

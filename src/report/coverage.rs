@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Counts, Header, Histogram, Report};
 use crate::diff::StateCount;
 use crate::model::measure::bucket;
-use crate::model::{Game, Measures, Source};
+use crate::model::{Measures, PlainGame, Source};
 
 /// Four bars to each doubling keeps a report small.
 const HISTOGRAM_BITS: u32 = 3;
@@ -18,8 +18,9 @@ pub(crate) struct Coverage {
     outcomes: FxHashMap<&'static str, u64>,
     sources: FxHashMap<Source, u64>,
     events: FxHashMap<&'static str, u64>,
-    screened: u64,
-    replayed: u64,
+    pub screened: u64,
+    pub replayed: u64,
+    pub parsed: u64,
     suite_played: u64,
     /// The name of the measure that is a game's length.
     length: &'static str,
@@ -34,7 +35,7 @@ struct Tally {
 }
 
 impl Coverage {
-    pub fn count<G: Game>(&mut self, source: Source, outcome: &G::Outcome) {
+    pub fn count(&mut self, source: Source, kind: &'static str) {
         // Saved findings differ from machine to machine, so they stay out of a run's totals.
         if source == Source::Saved {
             self.replayed += 1;
@@ -42,14 +43,7 @@ impl Coverage {
         }
         self.suite_played += u64::from(source == Source::HardSuite);
         *self.sources.entry(source).or_default() += 1;
-        *self.outcomes.entry(G::outcome_kind(outcome)).or_default() += 1;
-    }
-
-    pub fn count_screened(&mut self, source: Source, cases: u64) {
-        self.screened += cases;
-        if source == Source::HardSuite {
-            self.suite_played += cases;
-        }
+        *self.outcomes.entry(kind).or_default() += 1;
     }
 
     pub fn count_event(&mut self, event: &'static str) {
@@ -69,7 +63,7 @@ impl Coverage {
         }
     }
 
-    pub fn add_to<G: Game>(&self, report: &mut Report) {
+    pub fn add_to(&self, game: &PlainGame, report: &mut Report) {
         let counts = Counts {
             cases: self.outcomes.values().sum(),
             outcomes: self.outcomes.iter().map(|(&kind, &n)| (kind.to_owned(), n)).collect(),
@@ -79,9 +73,10 @@ impl Coverage {
             skipped: self.skipped,
             screened: self.screened,
             replayed: self.replayed,
+            parsed: self.parsed,
             ..Counts::default()
         };
-        let mut part = Report { counts, ..Report::new::<G>(Header::default()) };
+        let mut part = Report { counts, ..Report::new(game, Header::default()) };
         for (&(name, outcome), tally) in &self.measures {
             if name == self.length {
                 part.counts.longest =
@@ -90,7 +85,7 @@ impl Coverage {
             part.measures.push(Histogram {
                 name: name.to_owned(),
                 outcome: outcome.to_owned(),
-                headline: name == self.length || G::HEADLINE_MEASURES.contains(&name),
+                headline: name == self.length || game.headline_measures.contains(&name),
                 lowest: tally.lowest,
                 highest: tally.highest,
                 bars: tally.bars.iter().map(|(&start, &count)| (start, count)).collect(),

@@ -6,20 +6,20 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::diff::{Detail, Failure, Label, Stepper};
-use crate::judge::round_trip::Misread;
-use crate::model::{Case, Finding, Game, Verdict};
+use crate::model::{Finding, PlainCase, Verdict};
 use crate::store::FindingFiles;
-use crate::text::{grouped, printable, printable_lines};
+use crate::text::{grouped, printable_lines, shell_word};
 
 /// A finding on more cases than this shows only the first of them, if it has a file.
 const CASES_SHOWN: usize = 6;
-const LINES_SHOWN: usize = 12;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct FindingReport {
     pub verdict: Verdict,
     pub summary: String,
+    /// The games that the engine must have played first.
+    pub earlier: Vec<String>,
     pub cases: Vec<String>,
     pub original: Vec<String>,
     /// Which of `cases` is played wrongly, from 1, when they are a batch.
@@ -47,7 +47,7 @@ impl FindingReport {
         Self { verdict, summary, detail, count: 1, ..Self::default() }
     }
 
-    pub fn of_failure<G: Game>(failure: &Failure, finding: &Finding<G>) -> Self {
+    pub fn of_failure(failure: &Failure, finding: &Finding) -> Self {
         let mut report =
             Self::new(failure.verdict(), failure.summary.clone(), failure.detail.clone());
         report.set_cases(finding);
@@ -56,19 +56,10 @@ impl FindingReport {
         report
     }
 
-    /// The input is shown with its spaces and line ends, since they are most often the cause.
-    pub fn of_misread(Misread { summary, bytes }: &Misread) -> Self {
-        let lines = bytes.split_inclusive(|&byte| byte == b'\n').map(printable);
-        let mut detail = Detail::default();
-        detail.field(Label::Input, Vec::from_iter(lines.take(LINES_SHOWN)).join("\n"));
-        let (summary, quotation) = summary.split_once('\n').unwrap_or((summary, ""));
-        detail.text(quotation);
-        Self::new(Verdict::WA, summary.to_owned(), detail)
-    }
-
-    pub fn set_cases<G: Game>(&mut self, finding: &Finding<G>) {
-        self.cases = finding.cases.iter().map(Case::to_string).collect();
-        self.original = finding.original.iter().map(Case::to_string).collect();
+    pub fn set_cases(&mut self, finding: &Finding) {
+        self.earlier = finding.earlier.iter().map(PlainCase::to_string).collect();
+        self.cases = finding.cases.iter().map(PlainCase::to_string).collect();
+        self.original = finding.original.iter().map(PlainCase::to_string).collect();
     }
 
     pub fn set_files(&mut self, files: &FindingFiles) {
@@ -85,12 +76,20 @@ impl FindingReport {
         let numbered: Vec<_> = (1..).zip(&self.cases).collect();
         let runs = numbered.chunk_by(|a, b| a.1 == b.1 && !is_wrong(a.0) && !is_wrong(b.0));
         let mut detail = Detail::default();
+        let shown = if self.file.is_some() { CASES_SHOWN } else { usize::MAX };
+        self.earlier.iter().take(shown).for_each(|case| detail.field(Label::Earlier, case));
+        if self.earlier.len() > shown {
+            detail.text(format!(
+                "          and {} more",
+                grouped((self.earlier.len() - shown) as u64)
+            ));
+        }
         let mut left_out = 0;
         for (index, run) in runs.enumerate() {
             let (number, case) = run[0];
             if is_wrong(number) {
                 detail.text(format!("WRONG:    {case}"));
-            } else if self.file.is_some() && index >= CASES_SHOWN {
+            } else if index >= shown {
                 left_out += run.len();
             } else if run.len() > 1 {
                 detail.field(Label::Case, format!("{case} ({} times)", run.len()));
@@ -145,4 +144,10 @@ impl fmt::Display for FindingReport {
         }
         writeln!(f, "{}", printable_lines(whole.to_string().as_bytes()))
     }
+}
+
+/// The command that shows a deck which is in no file. Only the built-in games have one.
+pub(crate) fn trace_of_deck(case: &PlainCase) -> Option<String> {
+    let (game, deck) = (case.game, shell_word(case.to_string()));
+    game.judge_layout.map(|_| format!("twindeck trace {} --deck {deck}", game.name))
 }

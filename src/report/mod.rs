@@ -15,7 +15,6 @@ mod program;
 pub(crate) mod records;
 mod text;
 mod timing;
-mod trace_command;
 mod unusual;
 
 use std::collections::BTreeMap;
@@ -23,17 +22,16 @@ use std::collections::BTreeMap;
 pub(crate) use counts::SuiteCount;
 use counts::{Counts, add};
 pub(crate) use coverage::Coverage;
-pub(crate) use finding::FindingReport;
+pub(crate) use finding::{FindingReport, trace_of_deck};
 pub(crate) use header::{Command, Header};
 pub(crate) use program::ProgramRuns;
 use serde::{Deserialize, Serialize};
 use timing::Timed;
 pub use timing::{Change, Timing};
 pub(crate) use timing::{VersionCost, WorstCase};
-pub(crate) use trace_command::{Owner, trace_of_deck, trace_of_failure};
 pub(crate) use unusual::Shuffles;
 
-use crate::model::{Case, Game, Verdict};
+use crate::model::{Case, Game, PlainGame, Verdict};
 
 const FORMAT: u32 = 1;
 /// What stands for the game in a report on some other problem.
@@ -107,10 +105,10 @@ impl Report {
         self.timed.timing.as_deref().unwrap_or_default()
     }
 
-    pub(crate) fn new<G: Game>(header: Header) -> Self {
-        let outcomes = G::OUTCOME_KINDS.iter().map(|&kind| (kind.to_owned(), 0)).collect();
+    pub(crate) fn new(game: &PlainGame, header: Header) -> Self {
+        let outcomes = game.outcome_kinds.iter().map(|&kind| (kind.to_owned(), 0)).collect();
         let counts = Counts { outcomes, ..Counts::default() };
-        let game = G::NAME.to_owned();
+        let game = game.name.to_owned();
         Self { format: FORMAT, game, header, counts, complete: true, ..Self::default() }
     }
 
@@ -131,7 +129,8 @@ impl Report {
     }
 
     pub(crate) fn has_checked(&self) -> bool {
-        self.counts.cases > 0 || self.counts.replayed > 0 || self.counts.screened > 0
+        // Screening alone is no pass, since the oracle may have had no part in it.
+        self.counts.cases > 0 || self.counts.replayed > 0
     }
 
     pub(crate) fn findings(&self) -> &[FindingReport] {

@@ -1,12 +1,18 @@
 //! What the runs of somebody's program took.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+
+use super::counts::add;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct ProgramRuns {
     /// How many of the cases a sanitized build of the program ran too.
     pub sanitized: u64,
+    /// How many of a card game's cases each engine gave the right answer for: `naive` or `fast`.
+    pub answers: BTreeMap<String, u64>,
     /// What a program's runs took.
     pub cost: Option<Cost>,
     pub slowest: Option<TimedCase>,
@@ -33,6 +39,7 @@ impl ProgramRuns {
 
     pub(super) fn absorb(&mut self, other: Self) {
         self.sanitized = self.sanitized.saturating_add(other.sanitized);
+        add(&mut self.answers, other.answers);
         if let Some(more) = other.cost {
             self.cost.get_or_insert_default().absorb(more);
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Histogram, Report};
 use crate::generate::archive::Archive;
 use crate::generate::suite::{self, Entry};
-use crate::model::Game;
+use crate::model::PlainGame;
 use crate::text::{counted, grouped};
 
 /// The highest value of each measure, by its name and outcome.
@@ -14,9 +14,9 @@ use crate::text::{counted, grouped};
 pub(crate) struct Records(BTreeMap<(String, String), u64>);
 
 impl Records {
-    pub fn of_hard_suite<G: Game>() -> Self {
-        let mut archive = Archive::<G>::new();
-        archive.restore(&suite::embedded());
+    pub fn of_hard_suite(game: &'static PlainGame) -> Self {
+        let mut archive = Archive::new(game);
+        archive.restore(&suite::embedded(game));
         let mut records = Self::default();
         for (key, column) in archive.columns() {
             let record = records.0.entry((key.name.into(), key.outcome.into())).or_default();
@@ -32,7 +32,7 @@ impl Records {
 
 impl Report {
     /// Makes this the report of a hunt that ended with `archive`. A histogram's bars count cells.
-    pub(crate) fn set_archive<G: Game>(&mut self, archive: &Archive<G>, file: Option<&Path>) {
+    pub(crate) fn set_archive(&mut self, archive: &Archive, file: Option<&Path>) {
         self.archive = archive.entries().iter().map(ToString::to_string).collect();
         let decks = grouped(self.archive.len() as u64);
         self.header.subject = format!("{decks} decks in {}", counted(archive.cell_count(), "cell"));
@@ -42,7 +42,7 @@ impl Report {
         let measures = archive.columns().into_iter().map(|(key, column)| Histogram {
             name: key.name.to_owned(),
             outcome: key.outcome.to_owned(),
-            headline: G::HEADLINE_MEASURES.contains(&key.name),
+            headline: archive.game.headline_measures.contains(&key.name),
             lowest: column.lowest.value,
             highest: column.highest().value,
             bars: column.cells.keys().map(|&cell| (cell, 1)).collect(),
@@ -52,7 +52,7 @@ impl Report {
     }
 
     /// The decks that a hunt's report holds.
-    pub(crate) fn archive_entries<G: Game>(&self) -> Result<Vec<Entry<G>>, String> {
-        suite::parse(&self.archive.join("\n"))
+    pub(crate) fn archive_entries(&self, game: &'static PlainGame) -> Result<Vec<Entry>, String> {
+        suite::parse(game, &self.archive.join("\n"))
     }
 }

@@ -40,7 +40,7 @@ impl Report {
         // A finding may come from screening, and a replay has only saved cases.
         let screened = if self.findings.is_empty() { 0 } else { self.counts.screened };
         let cases = match self.counts.cases.saturating_add(screened) {
-            0 => counted(self.counts.replayed.max(self.counts.screened), "case"),
+            0 => counted(self.counts.replayed, "case"),
             played => counted(played, "case"),
         };
         match self.verdict {
@@ -74,6 +74,7 @@ impl Report {
             ("rules", self.header.rules.clone()),
             ("replayed", unless_zero(self.counts.replayed, "saved case")),
             (if self.game == ANY { "inputs" } else { "decks" }, list(&self.counts.sources)),
+            ("answers by", list(&self.program.answers)),
             ("outcomes", list(&self.counts.outcomes)),
             ("among them", list(&self.counts.events)),
             ("states", states.unwrap_or_default()),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::diff::{Detail, Label};
 use crate::generate::climb::Probe;
 use crate::model::random::{rng_for, shuffled};
-use crate::model::{Case, Game, Measures, Rules};
+use crate::model::{Measures, PlainCase, PlainGame, Rules};
 use crate::text::grouped;
 
 const SHUFFLES: usize = 5000;
@@ -18,7 +18,7 @@ const MEASURES_NAMED: usize = 3;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// Ordinary games with their measures, to compare a failing one with.
-pub(crate) struct Shuffles<G>(pub Vec<(Case<G>, Measures)>);
+pub(crate) struct Shuffles(pub Vec<(PlainCase, Measures)>);
 
 /// A measure in which few of the shuffles reach the game.
 struct Rarity {
@@ -28,14 +28,14 @@ struct Rarity {
     text: String,
 }
 
-impl<G: Game> Shuffles<G> {
-    pub fn new(rules: Rules) -> Self {
+impl Shuffles {
+    pub fn new(game: &'static PlainGame, rules: Rules) -> Self {
         let started = Instant::now();
         let mut rng = rng_for(0, 0);
-        let mut probe = Probe::new();
+        let mut probe = Probe::new(game);
         let mut games = Vec::new();
         for _ in (0..SHUFFLES).take_while(|_| started.elapsed() < TIME_LIMIT) {
-            let case = rules.first(shuffled(&mut rng));
+            let case = rules.first(shuffled(game, &mut rng));
             if let Some(measures) = probe.measure(&case) {
                 games.push((case, measures.clone()));
             }
@@ -44,10 +44,10 @@ impl<G: Game> Shuffles<G> {
     }
 
     /// A report's lines on the game's length, and on where it is furthest from the shuffles.
-    pub fn describe(&self, measures: &Measures) -> Detail {
+    pub fn describe(&self, game: &PlainGame, measures: &Measures) -> Detail {
         let mut detail = Detail::default();
         let Some(&(length, value)) = measures.values.first() else { return detail };
-        let game = length.describe(value);
+        let played = length.describe(value);
         let mut others_by_key: FxHashMap<_, _> =
             measures.values.iter().map(|&(key, _)| (key, Vec::new())).collect();
         for (key, value) in self.0.iter().flat_map(|(_, other)| &other.values) {
@@ -62,19 +62,19 @@ impl<G: Game> Shuffles<G> {
             if as_high <= RARE_AMONG_SHUFFLES && value > 0 {
                 let highest = others.iter().copied().max().unwrap_or(value).max(1);
                 rare.push(Rarity {
-                    is_headline: G::HEADLINE_MEASURES.contains(&key.name),
+                    is_headline: game.headline_measures.contains(&key.name),
                     excess: value as f64 / highest as f64,
                     text: format!("{} {key}", grouped(value)),
                 });
             }
         }
         if rare.is_empty() {
-            detail.field(Label::Game, format!("{game}; nothing about it is rare"));
+            detail.field(Label::Game, format!("{played}; nothing about it is rare"));
             return detail;
         }
         rare.sort_by(|a, b| b.is_headline.cmp(&a.is_headline).then(b.excess.total_cmp(&a.excess)));
         let named: Vec<_> = rare.into_iter().take(MEASURES_NAMED).map(|rare| rare.text).collect();
-        detail.field(Label::Game, game);
+        detail.field(Label::Game, played);
         detail.field(Label::Unusual, named.join("; "));
         detail
     }

@@ -58,7 +58,6 @@ impl Clock {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    #[cfg(all(feature = "cli", unix))]
     pub fn time_left(self) -> Duration {
         let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
         self.deadline.map_or(Duration::MAX, left)

@@ -1,11 +1,9 @@
 //! Improves an archive in generations. A generation's tasks all read the same archive and are
 //! merged in order, so the number of threads never changes the result.
 
-use std::path::Path;
-
 use rayon::prelude::*;
 
-use super::{Budget, Campaign, Plan, play};
+use super::{Budget, Harness, Plan, Rerun, play};
 use crate::diff::isolate::{NoOutcome, Role, install_panic_hook};
 use crate::diff::{Engines, Failure};
 use crate::generate::archive::Archive;
@@ -14,10 +12,9 @@ use crate::generate::select::select;
 use crate::generate::suite;
 use crate::generate::task::{Method, Task};
 use crate::model::random::rng_for;
-use crate::model::{Block, Finding, Game, Shard, Source};
+use crate::model::{Block, Finding, Game, InPlay, PlainGame, Shard, Source};
 use crate::report::{Command, FindingReport, Header, Report};
 use crate::store::FindingStore;
-use crate::text::shell_word;
 
 /// A generation repeats one round of tasks, so that many threads can share it.
 const ROUNDS_PER_GENERATION: usize = 4;
@@ -34,41 +31,45 @@ const SEARCHED_GAMES: u64 = 425_000;
 /// # Panics
 /// With a report, if [`Game::scout`] panics. The deck is saved in `findings/`.
 pub fn hunt<G: Game>(seed: u64, cases: u64) -> String {
-    let mut hunt = Hunt::<G>::new(seed, Shard::WHOLE);
+    suite_of(PlainGame::of::<G>(), seed, cases)
+}
+
+fn suite_of(game: &'static PlainGame, seed: u64, cases: u64) -> String {
+    let mut hunt = Hunt::new(game, seed, Shard::WHOLE);
     while hunt.cases < cases && hunt.first_panic().is_none() {
         hunt.advance(cases - hunt.cases, &|| false);
     }
     if hunt.first_panic().is_some() {
-        let replay = |path: &Path| format!("TWINDECK_REPLAY={} cargo test", shell_word(path));
-        let mut campaign = Campaign::new(Engines::pair(G::oracle(), G::scout()), replay);
-        campaign.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
-        panic!("{}", hunt.confirm(campaign));
+        let rerun = Rerun::new(Some("cargo test".to_owned()), None);
+        let mut harness = Harness::new(Engines::new(game, vec![(game.scout)()]), rerun);
+        harness.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
+        panic!("{}", hunt.confirm(harness));
     }
     suite::to_text(&select(&hunt.archive))
 }
 
-pub(crate) struct Hunt<G> {
-    pub archive: Archive<G>,
+pub(crate) struct Hunt {
+    pub archive: Archive,
     /// Carried over when a hunt resumes, so that it does not repeat itself.
     pub generations: u64,
     /// Decks played since this value was made.
     pub cases: u64,
     /// If not empty, only measures with these names are climbed.
     pub focus: Vec<String>,
-    pub crashes: Vec<Crash<G>>,
+    pub crashes: Vec<Crash>,
     seed: u64,
     shard: Shard,
     can_sample: bool,
     can_search: bool,
 }
 
-impl<G: Game> Hunt<G> {
-    pub fn new(seed: u64, shard: Shard) -> Self {
+impl Hunt {
+    pub fn new(game: &'static PlainGame, seed: u64, shard: Shard) -> Self {
         install_panic_hook();
-        let mut probe = Probe::<G>::new();
+        let mut probe = Probe::new(game);
         let can_sample = probe.sample(&mut rng_for(0, 0), None, 1, 1).is_some();
         Self {
-            archive: Archive::new(),
+            archive: Archive::new(game),
             generations: 0,
             cases: 0,
             focus: Vec::new(),
@@ -76,7 +77,7 @@ impl<G: Game> Hunt<G> {
             seed,
             shard,
             can_sample,
-            can_search: G::search(0, 1).is_some(),
+            can_search: (game.search)(0, 1).is_some(),
         }
     }
 
@@ -117,13 +118,13 @@ impl<G: Game> Hunt<G> {
     }
 
     /// A game that is only too long to measure is no fault.
-    fn first_panic(&self) -> Option<&Crash<G>> {
-        self.crashes.iter().find(|crash| matches!(crash.cause, NoOutcome::Panic { .. }))
+    fn first_panic(&self) -> Option<&Crash> {
+        self.crashes.iter().find(|crash| matches!(crash.cause, NoOutcome::Panic(_)))
     }
 
-    /// A search that trusts the scout is drawn to its faults, so this compares the campaign's
+    /// A search that trusts the scout is drawn to its faults, so this compares the harness's
     /// engines on every record and every crash.
-    pub fn confirm(&self, campaign: Campaign<G>) -> Report {
+    pub fn confirm(&self, harness: Harness) -> Report {
         /// A scout that is badly broken crashes on most decks, and a few show why.
         const MAX_CRASHES: usize = 1000;
         /// Records are long games, so small blocks keep every thread busy.
@@ -136,13 +137,19 @@ impl<G: Game> Hunt<G> {
         }
         let blocks =
             move |nth| Some(Block::new(Source::Records, groups.get(nth as usize)?.clone()));
-        let store = campaign.store.clone();
-        let plan = Plan::new(Header::new(Command::Hunt), Budget::UNLIMITED, Box::new(blocks));
-        let mut report = play(campaign, plan, &|_| {});
+        let store = harness.store.clone();
+        let plan = Plan::new(
+            self.archive.game,
+            Header::new(Command::Hunt),
+            Budget::UNLIMITED,
+            Box::new(blocks),
+        );
+        let mut report = play(harness, plan, &|_| {});
 
-        if let (Some(crash), []) = (self.first_panic(), report.findings()) {
-            let failure = Failure::no_outcome(Role::Helper, "the scout", crash.cause.clone());
-            let finding = Finding::of(&crash.cases);
+        if let (Some(Crash { cases, cause }), []) = (self.first_panic(), report.findings()) {
+            let failure =
+                Failure::no_outcome(Role::Scout, "the scout", InPlay::games(cases), cause.clone());
+            let finding = Finding::of(cases);
             let mut unrepeated = FindingReport::of_failure(&failure, &finding);
             if let Some(store) = store {
                 unrepeated.set_files(&store.save(&finding, &failure.summary, || None));

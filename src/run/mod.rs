@@ -1,31 +1,28 @@
-//! Budgets, threads and shards: the runs that compare engines, and the hunt.
+//! The harness around the check: budgets, threads, and what becomes of a failure.
 
-mod blocks;
 mod budget;
-mod campaign;
 mod check;
-mod exit_handler;
+mod harness;
 mod hunt;
-mod ledger;
-mod log;
-#[cfg(feature = "cli")]
-mod parser;
+mod last_words;
 mod plan;
-mod screen_by_scout;
-mod screen_lanes;
-mod session;
+mod rerun;
+mod settle;
+#[cfg(test)]
+mod tests;
 mod threads;
 mod worker;
 
 pub(crate) use budget::{Budget, Clock};
-#[cfg(feature = "cli")]
-pub(crate) use campaign::all_cores;
-pub(crate) use campaign::{Campaign, Statistics};
+pub(crate) use check::PlainCheck;
 pub use check::{Check, CheckError, check};
+#[cfg(feature = "cli")]
+pub(crate) use harness::all_cores;
+pub(crate) use harness::{Harness, OwnCode, Statistics};
 #[cfg(feature = "cli")]
 pub(crate) use hunt::Hunt;
 pub use hunt::hunt;
-#[cfg(feature = "cli")]
-pub(crate) use parser::check_parser;
-pub(crate) use plan::{Plan, Progress, Screen, Screening};
+pub(crate) use last_words::{OpenCheck, end_the_process};
+pub(crate) use plan::{Plan, Progress};
+pub(crate) use rerun::{NewProcess, Rerun};
 pub(crate) use threads::play;

@@ -3,44 +3,41 @@
 use super::Budget;
 use crate::diff::isolate::interrupted;
 use crate::generate::stream::{Mix, Stream};
-use crate::generate::suite::hard_suite;
-use crate::model::{Block, Case, Game, Shard};
+use crate::generate::suite;
+use crate::model::random::shuffles_of;
+use crate::model::{Block, PlainCase, PlainGame, Shard};
 use crate::report::{Header, Report, SuiteCount};
+use crate::store::Saved;
 use crate::text::counted;
 
 /// Gives blocks 0, 1, 2 and so on, to any thread, until there are no more.
-pub(crate) type Blocks<G> = Box<dyn Fn(u64) -> Option<Block<G>> + Send + Sync>;
+pub(crate) type Blocks = Box<dyn Fn(u64) -> Option<Block> + Send + Sync>;
 
-pub(crate) struct Plan<G> {
+pub(crate) struct Plan {
+    pub game: &'static PlainGame,
     pub header: Header,
-    /// Played before the budget starts: saved findings, and the judge's sample.
-    pub first: Vec<Block<G>>,
-    pub blocks: Blocks<G>,
+    /// Played first, and outside the budget.
+    pub saved: Vec<Saved>,
+    pub blocks: Blocks,
     pub budget: Budget,
-    /// Further cases, on which only outcomes are compared.
-    pub screening: Option<Screening<G>>,
+    pub screening: Option<Screening>,
+    /// The number of texts that a built-in game's parser gets at the end, over all shards.
+    pub parser_texts: u64,
     /// Whether it is no fault of the call's if there is no block at all.
     pub may_be_idle: bool,
     suite_size: Option<u64>,
 }
 
-pub(crate) struct Screening<G> {
-    pub blocks: Blocks<G>,
+/// Further games, in batches whose outcomes are held to a second opinion and not to the oracle's.
+pub(crate) struct Screening {
+    pub blocks: Blocks,
+    /// How many of those make one batch. Lanes stand idle at the end of one.
+    pub blocks_in_a_batch: u64,
     /// The fraction of each thread's time that it gets.
     pub share: f64,
-    pub screen: Screen,
-    /// The rare games that lanes are given among neighbours of every shape.
-    pub suite: Vec<Case<G>>,
-}
-
-/// What outcomes are compared with.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Screen {
-    /// Those of the game's scout, for somebody else's engine.
-    AgainstScout,
-    /// The engines' lanes against their one-game path, for the scout's own kind.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` checks the scout"))]
-    LanesAgainstOneGame,
+    /// The rare games that an engine's batch code is given among neighbours of every shape. For a
+    /// game with no hard suite they are shuffles.
+    pub suite: Vec<PlainCase>,
 }
 
 /// How far a run has come.
@@ -53,30 +50,64 @@ pub(crate) struct Progress {
     pub is_overtime: bool,
 }
 
-impl<G: Game> Plan<G> {
-    pub fn new(header: Header, budget: Budget, blocks: Blocks<G>) -> Self {
+impl Plan {
+    pub fn new(game: &'static PlainGame, header: Header, budget: Budget, blocks: Blocks) -> Self {
         let may_be_idle = header.shard.is_some_and(|shard| shard.count > 1);
-        let first = Vec::new();
-        Self { header, first, blocks, budget, screening: None, may_be_idle, suite_size: None }
+        let (saved, screening, parser_texts, suite_size) = Default::default();
+        Self {
+            game,
+            header,
+            saved,
+            blocks,
+            budget,
+            screening,
+            parser_texts,
+            may_be_idle,
+            suite_size,
+        }
     }
 
-    /// Just these blocks, however long they take.
-    pub fn replaying(header: Header, saved: Vec<Block<G>>) -> Self {
-        Self { first: saved, ..Self::new(header, Budget::UNLIMITED, Box::new(|_| None)) }
+    /// Just these, however long they take.
+    pub fn replaying(game: &'static PlainGame, header: Header, saved: Vec<Saved>) -> Self {
+        Self { saved, ..Self::new(game, header, Budget::UNLIMITED, Box::new(|_| None)) }
     }
 
     /// The header's shard of the cases that its seed gives.
-    pub fn drawing(mut header: Header, mix: Mix, budget: Budget) -> Self {
+    pub fn drawing(game: &'static PlainGame, mut header: Header, mix: Mix, budget: Budget) -> Self {
         let shard = header.shard.unwrap_or(Shard::WHOLE);
-        let stream = Stream::new(header.seed.unwrap_or_default(), mix, budget.cases, shard);
+        let stream = Stream::new(game, header.seed.unwrap_or_default(), mix, budget.cases, shard);
         header.plan = format!("{}, {}", budget.describe(), stream.describe());
         let suite_size = stream.suite_size();
-        Self { suite_size, ..Self::new(header, budget, Box::new(move |nth| stream.block(nth))) }
+        Self {
+            suite_size,
+            ..Self::new(game, header, budget, Box::new(move |nth| stream.block(nth)))
+        }
+    }
+
+    /// Has a timed run screen the cases of another seed, after the hard suite. A count of cases
+    /// promises just which are played, so that run does not.
+    pub fn screen(&mut self, mix: Mix) {
+        /// Screening plays many times as many games, and lockstep looks at each far more closely.
+        const SHARE: f64 = 0.62;
+        if self.budget.time.is_none() {
+            return;
+        }
+        let Header { seed, shard, .. } = self.header;
+        let stream =
+            Stream::new(self.game, !seed.unwrap_or(0), mix, None, shard.unwrap_or(Shard::WHOLE));
+        self.screening = Some(Screening {
+            blocks: Box::new(move |nth| stream.block(nth + stream.suite_blocks())),
+            blocks_in_a_batch: if mix == Mix::Bulk { 8 } else { 1 },
+            share: SHARE,
+            suite: Some(suite::cases(self.game))
+                .filter(|suite| !suite.is_empty())
+                .unwrap_or_else(|| shuffles_of(self.game, 0).take(Block::SIZE).collect()),
+        });
     }
 
     /// A report of nothing played yet.
     pub fn open_report(&self) -> Report {
-        let mut report = Report::new::<G>(self.header.clone());
+        let mut report = Report::new(self.game, self.header.clone());
         report.counts.suite = self.suite_count(0);
         report
     }
@@ -99,22 +130,14 @@ impl<G: Game> Plan<G> {
             )
         } else if (self.blocks)(0).is_some() {
             "the time ran out before the first case".to_owned()
+        } else if !self.saved.is_empty() {
+            "a position or a parser's input is only for twindeck's own code".to_owned()
         } else if self.may_be_idle {
             report.idle = true;
             return;
         } else {
-            format!("the run was given no case of {}", G::NAME)
+            format!("the run was given no case of {}", self.game.name)
         };
         report.add_gap(format!("no case was compared: {cause}"));
-    }
-}
-
-impl<G: Game> Screening<G> {
-    /// The cases of another seed, after the hard suite, which the run plays anyway.
-    pub fn drawing(seed: u64, mix: Mix, shard: Shard, share: f64, screen: Screen) -> Self {
-        let stream = Stream::new(!seed, mix, None, shard);
-        let blocks = Box::new(move |nth| stream.block(nth + stream.suite_blocks()));
-        let suite = if screen == Screen::AgainstScout { Vec::new() } else { hard_suite() };
-        Self { blocks, share, screen, suite }
     }
 }

@@ -3,136 +3,116 @@
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::ledger::Ledger;
-use super::session::{Phase, Session};
-use super::worker::work;
-use super::{Budget, Campaign, Clock, Plan, Progress};
-use crate::diff::Watchdog;
-use crate::diff::isolate::{Watch, install_crash_handlers, install_panic_hook, is_dying, lock};
-use crate::model::Game;
-use crate::report::Report;
+use super::worker::{Phase, Run, Worker};
+use super::{Budget, Clock, Harness, Plan, Progress, Rerun};
+use crate::diff::StateCount;
+use crate::diff::isolate::{EngineThread, NoOutcome, Watchdog, lock};
+use crate::report::{FindingReport, Report};
 
-/// Each game of a batch adds this fraction of the limit for a single one.
-const BATCH_ALLOWANCE: u32 = 256;
-/// After a crash, other threads get time to end their shrinking, but a lock that the crashed engine
-/// holds may block them for good.
-const GRACE: Duration = Duration::from_secs(3);
-
-/// Compares the campaign's engines on the plan's cases.
-pub(crate) fn play<G: Game>(
-    campaign: Campaign<G>,
-    mut plan: Plan<G>,
-    progress: &dyn Fn(Progress),
-) -> Report {
+/// Has the harness check its engines on the plan's cases.
+pub(crate) fn play(harness: Harness, mut plan: Plan, progress: &dyn Fn(Progress)) -> Report {
     let started = Instant::now();
-    if campaign.installs_handlers {
-        install_panic_hook();
-        install_crash_handlers();
-    }
-    plan.header.subject = campaign.engines.describe();
-    plan.header.rules = campaign.rules.describe::<G>();
+    plan.header.subject = harness.describe(&plan.saved);
+    plan.header.rules = harness.rules.describe(plan.game);
     let mut report = plan.open_report();
-    let has_first = !plan.first.is_empty();
-    let session = Arc::new(Session::new(campaign, plan));
-    if has_first {
-        play_phase(&session, Phase::First, Budget::UNLIMITED.start(), &mut report, progress);
-    }
-    play_phase(&session, Phase::Main, session.plan.budget.start(), &mut report, progress);
+    report.counts.states = Some(StateCount::default());
+    let (faults, watches, has_stopped) = Default::default();
+    let [next_piece, next_round, cases_played, suite_played] = Default::default();
+    let harness = Arc::new(harness);
+    let run = Arc::new(Run {
+        harness,
+        plan,
+        faults,
+        watches,
+        next_piece,
+        next_round,
+        cases_played,
+        suite_played,
+        has_stopped,
+    });
 
-    for finding in session.findings.reports(&session.campaign) {
-        report.add_finding(finding);
+    if !run.plan.saved.is_empty() {
+        play_phase(&run, Phase::Saved, Budget::UNLIMITED.start(), &mut report, progress);
     }
+    Rerun::answer(false);
+    play_phase(&run, Phase::Blocks, run.plan.budget.start(), &mut report, progress);
+    if run.plan.parser_texts > 0 && report.has_checked() {
+        play_phase(&run, Phase::Parser, Budget::UNLIMITED.start(), &mut report, progress);
+    }
+
+    findings(&run).into_iter().for_each(|finding| report.add_finding(finding));
     let states = report.counts.states;
-    if report.findings().is_empty() && states.is_some_and(|count| count.is_all_unmatched()) {
-        report.add_gap("no state that was shown has a match: are the moves numbered alike?");
+    if report.findings().is_empty() && states.is_some_and(StateCount::is_all_unmatched) {
+        report.add_gap(StateCount::NONE_MATCHED);
     }
-    report.complete = !session.is_stopped();
+    report.complete = !run.is_stopped();
     report.seconds = started.elapsed().as_secs_f64();
-    session.plan.close_report(&mut report);
+    run.plan.close_report(&mut report);
     report
 }
 
-/// A thread that has not ended.
-struct Running<G: Game> {
-    ledger: Arc<Ledger<G>>,
-    watch: &'static Watch,
-    watchdog: Watchdog,
+fn findings(run: &Run) -> Vec<FindingReport> {
+    let faults = lock(&run.faults);
+    faults
+        .iter()
+        .map(|fault| FindingReport { count: fault.count, ..fault.report.clone() })
+        .collect()
 }
 
-/// Returns when every thread has ended or is lost.
-fn play_phase<G: Game>(
-    session: &Arc<Session<G>>,
+/// Returns when every engine's thread has ended or is lost. Each has a thread here as its watchdog.
+fn play_phase(
+    run: &Arc<Run>,
     phase: Phase,
     clock: Clock,
     report: &mut Report,
     progress: &dyn Fn(Progress),
 ) {
-    let new_ledger = |_| Arc::new(Ledger::new(session.clone(), clock));
-    let ledgers: Vec<_> = (0..session.campaign.jobs).map(new_ledger).collect();
+    run.next_piece.store(0, SeqCst);
     let (ended, endings) = mpsc::channel();
-    let mut running: Vec<_> =
-        ledgers.iter().map(|ledger| Running::start(ledger, phase, ended.clone())).collect();
-    let mut since_crash = Duration::ZERO;
-    while !running.is_empty() && since_crash < GRACE {
-        match endings.recv_timeout(Watchdog::POLL_INTERVAL) {
-            Ok(Ok(ledger)) => running.retain(|thread| !Arc::ptr_eq(&thread.ledger, &ledger)),
-            // A panic outside an engine is a fault in the game's own code, and is the caller's.
-            Ok(Err(panic)) => {
-                session.stop();
-                for finding in session.findings.reports(&session.campaign) {
-                    let _ = write!(io::stderr(), "{finding}");
+    thread::scope(|scope| {
+        for ended in vec![ended; run.harness.jobs] {
+            scope.spawn(move || {
+                ended.send(panic::catch_unwind(AssertUnwindSafe(|| {
+                    watch_a_worker(run, phase, clock)
+                })))
+            });
+        }
+        loop {
+            match endings.recv_timeout(Watchdog::POLL_INTERVAL) {
+                Ok(Ok(worker)) => lock(&worker.coverage).add_to(run.plan.game, report),
+                // A panic outside an engine is a fault in the game's own code, and is the caller's.
+                Ok(Err(panic)) => {
+                    run.has_stopped.store(true, SeqCst);
+                    findings(run).iter().for_each(|finding| _ = write!(io::stderr(), "{finding}"));
+                    panic::resume_unwind(panic);
                 }
-                panic::resume_unwind(panic);
-            }
-            Err(_) => {
-                running.retain_mut(Running::is_still_going);
-                if is_dying() {
-                    since_crash += Watchdog::POLL_INTERVAL;
-                }
-                progress(Progress {
-                    cases: session.cases_played.load(SeqCst),
-                    suite: session.plan.suite_count(session.suite_played.load(SeqCst)),
+                Err(RecvTimeoutError::Timeout) => progress(Progress {
+                    cases: run.cases_played.load(SeqCst),
+                    suite: run.plan.suite_count(run.suite_played.load(SeqCst)),
                     is_overtime: clock.is_overtime(),
-                });
+                }),
+                Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-    }
-    for ledger in ledgers {
-        lock(&ledger.coverage).add_to::<G>(report);
-    }
+    });
 }
 
-impl<G: Game> Running<G> {
-    /// The thread is not scoped, because one that hangs has to be left behind.
-    fn start(
-        ledger: &Arc<Ledger<G>>,
-        phase: Phase,
-        ended: mpsc::Sender<thread::Result<Arc<Ledger<G>>>>,
-    ) -> Self {
-        let Campaign { hang_limit, installs_handlers, .. } = ledger.session.campaign;
-        let watch = Watch::new(installs_handlers);
-        let own = ledger.clone();
-        thread::spawn(move || {
-            watch.follow_this_thread();
-            let result = panic::catch_unwind(AssertUnwindSafe(|| work(&own, phase)));
-            let _ = ended.send(result.map(|()| own));
-        });
-        let watchdog = Watchdog::new(watch, hang_limit, hang_limit / BATCH_ALLOWANCE);
-        Self { ledger: ledger.clone(), watch, watchdog }
+fn watch_a_worker(run: &Arc<Run>, phase: Phase, clock: Clock) -> Arc<Worker> {
+    let mut thread = EngineThread::new(run.harness.guards);
+    let watch = thread.watch().clone();
+    lock(&run.watches).push(watch.clone());
+    let (coverage, replaying) = (Mutex::default(), Mutex::default());
+    let worker = Arc::new(Worker { run: run.clone(), clock, watch, coverage, replaying });
+    let own = worker.clone();
+    if let Err(loss) = thread.run(move || own.work(phase))
+        && !matches!(loss.cause, NoOutcome::Blocked)
+    {
+        worker.record(run.harness.engines.lost(loss));
     }
-
-    /// If the engine has hung or crashed, this records the case in play and stops the run.
-    fn is_still_going(&mut self) -> bool {
-        let session = &self.ledger.session;
-        let name_of = |role| session.campaign.engines.name(role);
-        let Some(failure) = self.watchdog.poll(&name_of) else { return true };
-        let (_, cases) = self.watch.latest_play();
-        self.ledger.record(failure, &cases);
-        session.stop();
-        false
-    }
+    worker
 }

@@ -9,12 +9,17 @@ use crate::text::counted;
 /// `insta::assert_snapshot!`, so that accepting a wrong engine's snapshot does not make the test pass.
 ///
 /// # Panics
-/// With the engines that disagree, and the first wrong move of the shortest game.
+/// With the engines that disagree, and the first wrong move of the shortest game. A text with no
+/// deck's line has checked nothing, and fails too.
 #[track_caller]
 pub fn assert_agreed(text: &str) {
     if let Some(words) = disagreement(text) {
         panic!("{words}");
     }
+    assert!(
+        text.lines().any(|line| DeckLine::parse(line).is_some()),
+        "the text has no deck, so nothing was checked"
+    );
 }
 
 /// The `!` lines of one text.
@@ -46,6 +51,8 @@ impl Marks {
                 Remark::OraclesMove(line) => ("naive's move", line),
                 Remark::OwnMove(line) => ("its move", line),
                 Remark::NoMove(cause) => ("moves", cause),
+                Remark::Deck(case) => ("deck", case),
+                Remark::Rule(words) => ("rule", words),
                 Remark::Trace(command) => ("trace", command),
             });
         }

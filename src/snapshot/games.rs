@@ -1,22 +1,21 @@
 //! A line for each of many games, and a mark for each engine that disagrees with the oracle.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::agreement::disagreement;
 use super::lines::{DeckLine, Mark, Played, Remark, key_of};
-use super::moves::{first_differing_lines, move_lines};
-use super::play::{DECLINED, Play, describe};
-use crate::diff::isolate::{Role, install_panic_hook, protect, record_with};
-use crate::diff::matched;
+use super::moves::{DECLINED, Play, first_differing_lines, move_lines, watched};
+use crate::diff::isolate::Role;
+use crate::diff::{Batching, Engines, Expected, Failure, Listener, Lockstep, Place, StateCount};
 use crate::generate::suite;
-use crate::model::{Case, Engine, Game, Rules, State};
+use crate::model::{Case, Engine, Game, Moves, PlainCase, PlainEngine, PlainGame, Rules, to_plain};
 use crate::report::trace_of_deck;
 use crate::text::{Digest, printable};
 
 /// The first differing move is given for this many of an engine's shortest wrong games.
 const GAMES_EXPLAINED: usize = 3;
-/// A few cases are repeated up to this many, so that an engine uses its lanes.
-const MIN_BATCH: usize = 32;
 
 /// A line for each case: its key, why the hard suite holds it, the oracle's answer under each rule,
 /// and the length and a digest of the oracle's play. The key is the start of the SHA-1 of the case's
@@ -27,181 +26,259 @@ const MIN_BATCH: usize = 32;
 /// 00b2c6a1 ! engine | Draw: 902 | 901 moves 5c1f09e3
 /// ```
 ///
-/// The engine plays each case alone and in a batch. Where it gives another answer or shows another
+/// The engine plays each case alone and in batches. Where it gives another answer or shows another
 /// state, it adds lines with a `!`, which [`assert_agreed`](super::assert_agreed) refuses. A few
 /// lines on those go to standard error, so that a failing test opens with them.
+///
+/// # Panics
+/// If no case could be compared, since such a text would pass whatever the engine does.
 pub fn games<G: Game>(engine: &impl Engine<G>, cases: &[Case<G>]) -> String {
-    text_of(&[engine], cases)
+    games_of_each(std::slice::from_ref(engine), cases)
 }
 
 /// The same for several engines, such as one at each SIMD level. The oracle plays only once.
 pub fn games_of_each<G: Game>(engines: &[impl Engine<G>], cases: &[Case<G>]) -> String {
-    text_of(&Vec::from_iter(engines.iter().map(|engine| engine as &dyn Engine<G>)), cases)
+    let engines = engines.iter().map(|engine| PlainEngine::borrowed(engine)).collect();
+    text_of(PlainGame::of::<G>(), engines, &to_plain(cases))
 }
 
-fn text_of<G: Game>(engines: &[&dyn Engine<G>], cases: &[Case<G>]) -> String {
-    assert!(!engines.is_empty(), "a snapshot of no engine would check nothing");
-    install_panic_hook();
-    let labels: FxHashMap<_, _> =
-        suite::embedded::<G>().into_iter().map(|entry| (entry.case, entry.label)).collect();
-    let mut entrants: Vec<_> = engines.iter().map(|&engine| Entrant::new(engine, cases)).collect();
-    let mut lines = Vec::new();
-    for case in cases {
-        let variants = Rules::All.apply(*case);
-        let oracle: Vec<_> = variants.iter().map(Play::of_oracle).collect();
-        // Where the oracle has no answer, or none was asked for, the line has the first engine's.
-        let answers =
-            entrants.iter_mut().map(|entrant| entrant.play(&variants, &oracle)).collect::<Vec<_>>();
-        let played = summarize(&answers[0], &oracle, &oracle);
-        let label = labels.get(case).cloned().unwrap_or("-".to_owned());
-        lines.push(DeckLine { key: key_of(case), label, played }.to_string());
-    }
-    lines.sort();
-    lines.extend(marks(entrants).iter().map(Mark::to_string));
-    lines.sort_by(|one, other| one.split(' ').next().cmp(&other.split(' ').next()));
-    let text = String::from_iter(lines.into_iter().map(|line| line + "\n"));
+fn text_of(game: &'static PlainGame, engines: Vec<PlainEngine>, decks: &[PlainCase]) -> String {
+    assert!(
+        !engines.is_empty() && !decks.is_empty(),
+        "a snapshot of no engine or no case would check nothing"
+    );
+    let text = watched(&Engines::new(game, engines), &|engines| {
+        let cases = Vec::from_iter(decks.iter().flat_map(|&deck| Rules::All.apply(deck)));
+        let mut sheet = Sheet::new(engines, &cases, decks.len());
+        engines.check(&cases, Batching::Varied(0), &mut sheet);
+        sheet.into_text()
+    });
     if let Some(words) = disagreement(&text) {
-        eprintln!("{}: {words}", G::NAME);
+        eprintln!("{}: {words}", game.name);
     }
     text
 }
 
-/// The plays of one deck under each rule. The digest is of the oracle's states, with those of the
-/// `own` plays in place wherever they show one.
-fn summarize<G: Game>(answers: &[String], oracle: &[Play<G>], own: &[Play<G>]) -> Played {
-    let (mut digest, mut bytes) = (Digest::new(), Vec::new());
-    for (oracle, own) in oracle.iter().zip(own) {
-        let mut states: Vec<_> = oracle.states.iter().collect();
-        for (at, state) in matched(&oracle.states, &own.states) {
-            states[at] = state;
-        }
-        for state in states {
-            bytes.clear();
-            state.serialize(&mut bytes);
-            digest.add(&bytes);
-        }
-    }
-    // Most often the rules agree, and one answer stands for all.
-    let is_one = answers.iter().all(|answer| *answer == answers[0]);
-    let answer = if is_one { answers[0].clone() } else { answers.join(" / ") };
-    Played { answer, moves: oracle[0].states.len() as u64, digest: digest.to_string() }
+/// One deck's plays under each rule, as a line tells of them.
+#[derive(Clone, Default)]
+struct Summary {
+    answers: Vec<String>,
+    moves: Option<usize>,
+    digest: Digest,
 }
 
-/// Engines that go wrong in just the same way share their lines.
-fn marks<G: Game>(entrants: Vec<Entrant<G>>) -> Vec<Mark> {
-    let mut groups: Vec<(String, Vec<(String, Remark)>)> = Vec::new();
-    for entrant in entrants {
-        let name = printable(entrant.engine.name().as_bytes()).replace('|', "/");
-        let remarks = entrant.remarks();
-        match groups.iter_mut().find(|(_, known)| *known == remarks) {
-            Some((names, _)) => *names += &format!(", {name}"),
-            None => groups.push((name, remarks)),
+impl Summary {
+    fn add(&mut self, answer: String, moves: &Moves) {
+        self.answers.push(answer);
+        self.moves.get_or_insert(moves.len());
+        self.digest.add(&moves.serialize());
+    }
+
+    fn into_played(mut self) -> Played {
+        // Most often the rules agree, and one answer stands for all.
+        if self.answers.iter().all(|answer| *answer == self.answers[0]) {
+            self.answers.truncate(1);
+        }
+        Played {
+            answer: self.answers.join(" / "),
+            moves: self.moves.unwrap_or(0) as u64,
+            digest: self.digest.to_string(),
         }
     }
-    let mut marks = Vec::new();
-    for (engine, remarks) in groups {
-        marks.extend(remarks.into_iter().map(|(key, remark)| Mark {
-            key,
-            engine: engine.clone(),
-            remark,
-        }));
+}
+
+/// Hears the check of every deck under each rule.
+struct Sheet<'a> {
+    engines: &'a Engines<'a>,
+    cases: &'a [PlainCase],
+    /// The number of cases in a row that are one deck.
+    variants: usize,
+    decks: Vec<Summary>,
+    states: StateCount,
+    /// For each engine, whether it has been compared on any case.
+    has_played: Vec<bool>,
+    /// For each engine, the first failure on each wrong case.
+    failures: Vec<FxHashMap<PlainCase, Failure>>,
+}
+
+impl Listener for Sheet<'_> {
+    fn compared(
+        &mut self,
+        index: usize,
+        Expected { case, answer, moves }: &Expected,
+        states: StateCount,
+    ) {
+        self.states += states;
+        for (engine, has_played) in self.engines.checked.iter().zip(&mut self.has_played) {
+            *has_played |= engine.plays(case);
+        }
+        let answer = if self.engines.checked[0].plays(case) {
+            answer.to_string()
+        } else {
+            DECLINED.to_owned()
+        };
+        self.decks[index / self.variants].add(answer, moves);
     }
-    marks
-}
 
-/// One engine, and the decks that it has played wrongly so far.
-struct Entrant<'a, G> {
-    engine: &'a dyn Engine<G>,
-    batch: Vec<Case<G>>,
-    /// For each case, the index in the batch and the answer of each of its copies.
-    in_batch: FxHashMap<Case<G>, Vec<(usize, String)>>,
-    wrong: Vec<WrongDeck<G>>,
-}
+    /// Where the oracle has no answer, or none was asked for, the line has the first engine's.
+    fn skipped(&mut self, index: usize) {
+        let case = self.cases[index];
+        let moves = self.engines.moves_shown(Role::Baseline, &[case], Place::Alone);
+        self.decks[index / self.variants]
+            .add(Play::of(self.engines, Role::Checked(0), &case).answer, &moves);
+    }
 
-struct WrongDeck<G> {
-    key: String,
-    played: Played,
-    /// The deck under the first rule that it is played wrongly under.
-    case: Case<G>,
-    /// Its index in the batch, if it is right alone.
-    lane: Option<usize>,
-}
-
-impl<'a, G: Game> Entrant<'a, G> {
-    fn new(engine: &'a dyn Engine<G>, cases: &[Case<G>]) -> Self {
-        let mut batch: Vec<_> = cases.iter().flat_map(|&case| Rules::All.apply(case)).collect();
-        batch.retain(|case| engine.plays(case));
-        batch = batch.repeat(MIN_BATCH.div_ceil(batch.len().max(1)));
-        let outcomes = protect(Role::Helper, &batch, || engine.play_batch(&batch));
-        let mut in_batch = FxHashMap::<_, Vec<_>>::default();
-        for (at, &case) in batch.iter().enumerate() {
-            let answer = match &outcomes {
-                Ok(outcomes) => {
-                    outcomes.get(at).map_or("no answer".to_owned(), ToString::to_string)
-                }
-                Err(cause) => describe(Err::<G::Outcome, _>(cause.clone())),
+    fn caught(&mut self, failures: Vec<Failure>) {
+        for failure in failures {
+            let case = failure.in_play.cases()[failure.place.lane().unwrap_or(0)];
+            let Role::Checked(engine) = failure.engine else {
+                panic!("{}, on {case}", failure.summary)
             };
-            in_batch.entry(case).or_default().push((at, answer));
+            self.failures[engine].entry(case).or_insert(failure);
         }
-        Self { engine, batch, in_batch, wrong: Vec::new() }
+    }
+}
+
+impl<'a> Sheet<'a> {
+    fn new(engines: &'a Engines<'a>, cases: &'a [PlainCase], decks: usize) -> Self {
+        let count = engines.checked.len();
+        Self {
+            engines,
+            cases,
+            variants: cases.len() / decks,
+            decks: vec![Summary::default(); decks],
+            states: StateCount::default(),
+            has_played: vec![false; count],
+            failures: vec![FxHashMap::default(); count],
+        }
     }
 
-    /// Plays one deck under each rule, and gives the answers that it should have given.
-    fn play(&mut self, variants: &[Case<G>], oracle: &[Play<G>]) -> Vec<String> {
-        let mut plays: Vec<_> = variants.iter().map(|case| Play::of(self.engine, case)).collect();
-        let (mut right_answers, mut first_wrong) = (Vec::new(), None);
-        for ((case, oracle), own) in variants.iter().zip(oracle).zip(&mut plays) {
-            let is_judged = oracle.has_outcome && own.answer != DECLINED;
-            let right = if is_judged { oracle.answer.clone() } else { own.answer.clone() };
-            if own.answer != right || own.first_difference(oracle).is_some() {
-                first_wrong.get_or_insert((*case, None));
-            }
-            let mut copies = self.in_batch.get(case).into_iter().flatten();
-            if let Some((at, other)) = copies.find(|(_, other)| is_judged && *other != own.answer) {
-                own.answer += &format!(" (in a batch: {other})");
-                first_wrong.get_or_insert((*case, Some(*at)));
-            }
-            right_answers.push(right);
+    fn into_text(self) -> String {
+        for (engine, has_played) in self.engines.checked.iter().zip(&self.has_played) {
+            let cause = "it declines every case, or the oracle cannot finish them";
+            assert!(has_played, "{} was compared on no case: {cause}", engine.name());
         }
-        if let Some((case, lane)) = first_wrong {
-            let answers: Vec<_> = plays.iter().map(|play| play.answer.clone()).collect();
-            let played = summarize(&answers, oracle, &plays);
-            self.wrong.push(WrongDeck { key: key_of(&variants[0]), played, case, lane });
+        let marks = self.marks();
+        assert!(
+            !marks.is_empty() || !self.states.is_all_unmatched(),
+            "{}",
+            StateCount::NONE_MATCHED
+        );
+        let suite = suite::embedded(self.engines.game);
+        let labels = FxHashMap::from_iter(suite.into_iter().map(|entry| (entry.case, entry.label)));
+        let mut lines = Vec::new();
+        for (deck, summary) in self.cases.iter().step_by(self.variants).zip(self.decks) {
+            let label = labels.get(deck).cloned().unwrap_or("-".to_owned());
+            lines.push(
+                DeckLine { key: key_of(deck), label, played: summary.into_played() }.to_string(),
+            );
         }
-        right_answers
+        lines.sort();
+        lines.extend(marks.iter().map(Mark::to_string));
+        lines.sort_by(|one, other| one.split(' ').next().cmp(&other.split(' ').next()));
+        lines.into_iter().map(|line| line + "\n").collect()
     }
 
-    /// What to say under each wrong deck's key.
-    fn remarks(mut self) -> Vec<(String, Remark)> {
-        self.wrong.sort_by_key(|deck| deck.played.moves);
+    /// Engines that go wrong in just the same way share their lines.
+    fn marks(&self) -> Vec<Mark> {
+        let mut groups: Vec<(String, Vec<(String, Remark)>)> = Vec::new();
+        for (role, failures) in self.engines.checked_roles().zip(&self.failures) {
+            let name = printable(self.engines.get(role).name().as_bytes()).replace('|', "/");
+            let remarks = self.remarks(role, failures);
+            match groups.iter_mut().find(|(_, known)| *known == remarks) {
+                Some((names, _)) => *names += &format!(", {name}"),
+                None => groups.push((name, remarks)),
+            }
+        }
+        let mut marks = Vec::new();
+        for (engine, remarks) in groups {
+            marks.extend(remarks.into_iter().map(|(key, remark)| Mark {
+                key,
+                engine: engine.clone(),
+                remark,
+            }));
+        }
+        marks
+    }
+
+    /// What to say under the key of each deck that one engine plays wrongly.
+    fn remarks(
+        &self,
+        role: Role,
+        failures: &FxHashMap<PlainCase, Failure>,
+    ) -> Vec<(String, Remark)> {
+        let mut by_length = BTreeMap::new();
+        for variants in self.cases.chunks(self.variants) {
+            if let Some(case) = variants.iter().find(|case| failures.contains_key(case)) {
+                let played = self.own_play(role, variants, failures);
+                by_length.insert((played.moves, key_of(&variants[0])), (played, case));
+            }
+        }
+        let is_right_by_default = failures.keys().all(|case| !case.other_rules().is_empty());
         let mut remarks = Vec::new();
-        for (nth, deck) in self.wrong.iter().enumerate() {
-            let mut own = vec![Remark::Played(deck.played.clone())];
+        for (nth, ((_, key), (played, case))) in by_length.into_iter().enumerate() {
+            let mut own = vec![Remark::Played(played)];
             if nth < GAMES_EXPLAINED {
-                own.extend(self.first_wrong_move(deck));
-                own.extend(trace_of_deck(&deck.case).map(Remark::Trace));
+                own.extend(self.first_wrong_move(case, &failures[case]));
+                if let (true, [(name, variant), ..]) =
+                    (is_right_by_default, &case.other_rules()[..])
+                {
+                    own.push(Remark::Rule(format!(
+                        "only the {variant} rule differs; an engine that is not meant for {name}={variant} declines it in `Engine::plays`"
+                    )));
+                }
+                own.extend(trace_of_deck(case).map_or_else(
+                    || {
+                        let call = "twindeck::snapshot::side_by_side(&ENGINE, &DECK.parse()?)";
+                        vec![Remark::Deck(case.to_string()), Remark::Trace(call.to_owned())]
+                    },
+                    |command| vec![Remark::Trace(command)],
+                ));
             }
-            remarks.extend(own.into_iter().map(|remark| (deck.key.clone(), remark)));
+            remarks.extend(own.into_iter().map(|remark| (key.clone(), remark)));
         }
         remarks
     }
 
-    fn first_wrong_move(&self, WrongDeck { case, lane, .. }: &WrongDeck<G>) -> Vec<Remark> {
-        let (oracle, mut own) = (Play::of_oracle(case), Play::of(self.engine, case));
-        if let Some(at) = *lane {
-            let _ = record_with(Role::Helper, &self.batch, &mut own.states, |show| {
-                self.engine.play_batch_showing(&self.batch, at, show).swap_remove(at)
-            });
-            own.states.sort_by_key(State::moment);
+    /// The digest is of the oracle's states, with the engine's in place wherever it shows one.
+    fn own_play(
+        &self,
+        role: Role,
+        variants: &[PlainCase],
+        failures: &FxHashMap<PlainCase, Failure>,
+    ) -> Played {
+        let mut summary = Summary::default();
+        for case in variants {
+            let oracle = self.engines.moves_shown(Role::Baseline, &[*case], Place::Alone);
+            let Play { moves, mut answer } = Play::of(self.engines, role, case);
+            if let Some(failure) =
+                failures.get(case).filter(|failure| failure.place != Place::Alone)
+            {
+                answer +=
+                    &format!(" (in a batch: {})", failure.answer.as_deref().unwrap_or("no answer"));
+            }
+            let mut picks = Vec::from_iter((0..oracle.len()).map(|at| (&oracle, at)));
+            Lockstep::new(&oracle, &moves)
+                .pairs
+                .into_iter()
+                .for_each(|(at, own)| picks[at] = (&moves, own));
+            summary.add(answer, &Moves::gather(picks));
         }
-        let right = move_lines(case, &oracle, &oracle);
-        let cause = match first_differing_lines(&right, &move_lines(case, &oracle, &own)) {
+        summary.into_played()
+    }
+
+    fn first_wrong_move(&self, case: &PlainCase, failure: &Failure) -> Vec<Remark> {
+        let oracle = self.engines.moves_shown(Role::Baseline, &[*case], Place::Alone);
+        let own = self.engines.moves_shown(failure.engine, failure.in_play.cases(), failure.place);
+        let [right, wrong] = [&oracle, &own].map(|moves| move_lines(case, &oracle, moves));
+        let cause = match first_differing_lines(&right, &wrong) {
             Some([right, wrong]) => {
                 return vec![Remark::OraclesMove(right), Remark::OwnMove(wrong)];
             }
-            None if own.states.is_empty() => "none is shown, so only the answer can be compared",
+            None if failure.answer.is_none() => &failure.summary,
+            None if own.len() == 0 => "none is shown, so only the answer can be compared",
             None => "every move that is shown agrees, and only the answer differs",
         };
-        vec![Remark::NoMove(cause.to_owned())]
+        vec![Remark::NoMove(printable(cause.as_bytes()))]
     }
 }

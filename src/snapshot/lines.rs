@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Case, Game};
+use crate::model::PlainCase;
 use crate::text::counted;
 
 /// Two of 2,000 decks share a key of this many hex digits once in 2,000 suites.
@@ -10,7 +10,7 @@ const KEY_LENGTH: usize = 8;
 const SEPARATOR: &str = " | ";
 
 /// The start of the SHA-1 of the case's text.
-pub(crate) fn key_of<G: Game>(case: &Case<G>) -> String {
+pub(crate) fn key_of(case: &PlainCase) -> String {
     sha1_smol::Sha1::from(case.to_string()).digest().to_string()[..KEY_LENGTH].to_owned()
 }
 
@@ -46,7 +46,11 @@ pub(super) enum Remark {
     OwnMove(String),
     /// Why no move differs.
     NoMove(String),
-    /// The command that shows the game.
+    /// The deck, for a game that no command knows.
+    Deck(String),
+    /// That the engine is right under the standard rules.
+    Rule(String),
+    /// The command or the call that shows the game.
     Trace(String),
 }
 
@@ -70,6 +74,8 @@ impl fmt::Display for Mark {
             Remark::OraclesMove(line) => write!(f, "naive has | {line}"),
             Remark::OwnMove(line) => write!(f, "this has  | {line}"),
             Remark::NoMove(cause) => write!(f, "moves     | {cause}"),
+            Remark::Deck(case) => write!(f, "deck      | {case}"),
+            Remark::Rule(words) => write!(f, "rule      | {words}"),
             Remark::Trace(command) => write!(f, "trace     | {command}"),
         }
     }
@@ -109,6 +115,8 @@ impl Mark {
             "naive has" => Remark::OraclesMove(text.to_owned()),
             "this has" => Remark::OwnMove(text.to_owned()),
             "trace" => Remark::Trace(text.to_owned()),
+            "deck" => Remark::Deck(text.to_owned()),
+            "rule" => Remark::Rule(text.to_owned()),
             "moves" => Remark::NoMove(text.to_owned()),
             _ => Played::parse(rest).map_or(Remark::NoMove(rest.to_owned()), Remark::Played),
         };

@@ -12,8 +12,8 @@
 //! snapshot::assert_agreed(&text);
 //! ```
 //!
-//! The functions that play install the [panic hook](crate::Check#handlers), and put a panic in the
-//! text.
+//! The functions that play install the [handlers](crate::Check#handlers). An engine's panic goes in
+//! the text, and its hang or crash ends the process with a report.
 
 mod agreement;
 #[cfg(feature = "cli")]
@@ -21,10 +21,11 @@ pub(crate) mod changes;
 mod games;
 pub(crate) mod lines;
 mod moves;
-mod play;
 #[cfg(feature = "cli")]
 pub(crate) mod summary;
 
 pub use agreement::assert_agreed;
 pub use games::{games, games_of_each};
-pub use moves::moves;
+#[cfg(feature = "cli")]
+pub(crate) use moves::moves_of;
+pub use moves::{moves, side_by_side};

@@ -7,27 +7,32 @@ use super::FileError;
 use super::files::{read_text, replace};
 use crate::generate::archive::Archive;
 use crate::generate::suite::{self, Entry};
-use crate::model::{Game, Shard};
+use crate::model::{PlainGame, Shard};
 
 const HEADER: &str = "# twindeck archive 1, generations ";
 
 /// Locked while it is open, since two hunts saving to one file would lose each other's finds.
 pub(crate) struct ArchiveFile {
     pub path: PathBuf,
+    game: &'static PlainGame,
     _lock: File,
 }
 
 /// What an archive's file holds.
-pub(crate) struct Stored<G> {
+pub(crate) struct Stored {
     pub generations: u64,
-    pub entries: Vec<Entry<G>>,
+    pub entries: Vec<Entry>,
 }
 
 impl ArchiveFile {
-    pub fn open<G: Game>(folder: &Path, shard: Option<Shard>) -> Result<Self, FileError> {
+    pub fn open(
+        game: &'static PlainGame,
+        folder: &Path,
+        shard: Option<Shard>,
+    ) -> Result<Self, FileError> {
         let name = match shard {
-            Some(Shard { index, count }) => format!("{}.{index}-of-{count}", G::NAME),
-            None => G::NAME.to_owned(),
+            Some(Shard { index, count }) => format!("{}.{index}-of-{count}", game.name),
+            None => game.name.to_owned(),
         };
         let path = folder.join(format!("{name}.archive"));
         let cannot_write = |cause| FileError::cannot("write in", folder, cause);
@@ -37,11 +42,11 @@ impl ArchiveFile {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(FileError::about(&path, "another hunt is using it"));
         }
-        Ok(Self { path, _lock: lock })
+        Ok(Self { path, game, _lock: lock })
     }
 
     /// No decks and no generations if there is no file yet.
-    pub fn load<G: Game>(&self) -> Result<Stored<G>, FileError> {
+    pub fn load(&self) -> Result<Stored, FileError> {
         if let Ok(false) = self.path.try_exists() {
             return Ok(Stored { generations: 0, entries: Vec::new() });
         }
@@ -50,11 +55,12 @@ impl ArchiveFile {
         let Some(Ok(generations)) = count.map(|count| count.trim().parse::<u32>()) else {
             return Err(FileError::about(&self.path, format!("line 1: expected `{HEADER}N`")));
         };
-        let entries = suite::parse(&text).map_err(|cause| FileError::about(&self.path, cause))?;
+        let entries =
+            suite::parse(self.game, &text).map_err(|cause| FileError::about(&self.path, cause))?;
         Ok(Stored { generations: generations.into(), entries })
     }
 
-    pub fn save<G: Game>(&self, archive: &Archive<G>, generations: u64) -> Result<(), FileError> {
+    pub fn save(&self, archive: &Archive, generations: u64) -> Result<(), FileError> {
         let text = format!("{HEADER}{generations}\n{}", suite::to_text(&archive.entries()));
         replace(&self.path, text.as_bytes())
     }

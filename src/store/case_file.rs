@@ -7,39 +7,43 @@ use std::path::{Path, PathBuf};
 use super::files::{open, read_rest};
 use super::{FileError, finding_file};
 use crate::judge::Reader;
-use crate::model::{Case, Finding, Game};
+use crate::model::{Finding, PlainCase, PlainGame};
 use crate::text::decoded;
 
-pub(crate) enum CaseFile<G> {
-    Finding(Finding<G>),
+pub(crate) enum CaseFile {
+    Finding(Finding),
     FindingOfAnotherGame,
-    JudgeInput(Box<JudgeInput<G>>),
+    JudgeInput(Box<JudgeInput>),
 }
 
 /// The cases of a judge input, read as they are needed.
-pub(crate) struct JudgeInput<G> {
+pub(crate) struct JudgeInput {
     pub path: PathBuf,
-    pub reader: Reader<'static, G>,
+    pub reader: Reader<'static>,
 }
 
-impl<G: Game> CaseFile<G> {
+impl CaseFile {
     /// `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self, FileError> {
-        Self::read(path, open(path)?)
+    pub fn open(game: &'static PlainGame, path: &Path) -> Result<Self, FileError> {
+        Self::read(game, path, open(path)?)
     }
 
     /// `bytes` are those of the file at `path`.
-    pub fn read(path: &Path, bytes: impl Read + 'static) -> Result<Self, FileError> {
+    pub fn read(
+        game: &'static PlainGame,
+        path: &Path,
+        bytes: impl Read + 'static,
+    ) -> Result<Self, FileError> {
         let cannot_read = |cause| FileError::cannot("read", path, cause);
         let mut text = BufReader::new(decoded(bytes));
         let mut start = Vec::new();
         let has_header = finding_file::comes_next(&mut text, &mut start).map_err(cannot_read)?;
         let text = Cursor::new(start).chain(text);
         if !has_header && !finding_file::has_extension(path) {
-            return Self::judge_input(path, text, false);
+            return Self::judge_input(game, path, text, false);
         }
         let whole = String::from_utf8_lossy(&read_rest(path, text)?).into_owned();
-        match finding_file::parse(&whole).map_err(|cause| FileError::about(path, cause))? {
+        match finding_file::parse(game, &whole).map_err(|cause| FileError::about(path, cause))? {
             Some(finding) => Ok(Self::Finding(finding)),
             None => Ok(Self::FindingOfAnotherGame),
         }
@@ -47,26 +51,28 @@ impl<G: Game> CaseFile<G> {
 
     /// Takes only a judge input with standard decks, in the judge's own layout.
     #[cfg(feature = "cli")]
-    pub fn open_strict(path: &Path) -> Result<Self, FileError> {
-        Self::judge_input(path, open(path)?, true)
+    pub fn open_strict(game: &'static PlainGame, path: &Path) -> Result<Self, FileError> {
+        Self::judge_input(game, path, open(path)?, true)
     }
 
     fn judge_input(
+        game: &'static PlainGame,
         path: &Path,
         text: impl Read + 'static,
         strict: bool,
     ) -> Result<Self, FileError> {
-        if G::JUDGE_FORMAT.is_none() {
+        if game.judge_layout.is_none() {
             let cause = "neither a finding nor a fuzzer's file, which has no extension";
             return Err(FileError::about(path, cause));
         }
-        let reader = Reader::new(text, strict).map_err(|cause| FileError::about(path, cause))?;
+        let reader =
+            Reader::new(game, text, strict).map_err(|cause| FileError::about(path, cause))?;
         Ok(Self::JudgeInput(Box::new(JudgeInput { path: path.to_owned(), reader })))
     }
 }
 
-impl<G: Game> Iterator for JudgeInput<G> {
-    type Item = Result<Case<G>, FileError>;
+impl Iterator for JudgeInput {
+    type Item = Result<PlainCase, FileError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let case = self.reader.next()?;

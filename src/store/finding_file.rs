@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use crate::model::{Finding, Game};
+use crate::model::{Finding, PlainGame};
 
 pub(super) const EXTENSION: &str = "finding";
 const HEADER: &str = "twindeck finding";
@@ -15,8 +15,11 @@ pub(super) fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == EXTENSION)
 }
 
-pub(super) fn to_text<G: Game>(finding: &Finding<G>) -> String {
-    let mut text = format!("{HEADER} {VERSION}\ngame: {}\n", G::NAME);
+pub(crate) fn to_text(finding: &Finding) -> String {
+    let mut text = format!("{HEADER} {VERSION}\ngame: {}\n", finding.cases[0].game.name);
+    for case in &finding.earlier {
+        text += &format!("earlier: {case}\n");
+    }
     for case in &finding.cases {
         text += &format!("case: {case}\n");
     }
@@ -42,7 +45,7 @@ pub(super) fn comes_next(text: &mut impl BufRead, taken: &mut Vec<u8>) -> io::Re
 }
 
 /// Reads a finding's text; `None` if it is of another game.
-pub(super) fn parse<G: Game>(text: &str) -> Result<Option<Finding<G>>, String> {
+pub(super) fn parse(game: &'static PlainGame, text: &str) -> Result<Option<Finding>, String> {
     let mut lines = content_lines(text);
     let (header, number) = lines.next().unwrap_or(("", 1));
     let Some(version) = header.strip_prefix(HEADER).map(str::trim) else {
@@ -53,21 +56,22 @@ pub(super) fn parse<G: Game>(text: &str) -> Result<Option<Finding<G>>, String> {
             "line {number}: this release reads format {VERSION}, not {version:?}; upgrade twindeck"
         ));
     }
-    let (game, number) = lines.next().unwrap_or(("", number + 1));
-    let Some(game) = game.strip_prefix("game:") else {
+    let (name, number) = lines.next().unwrap_or(("", number + 1));
+    let Some(name) = name.strip_prefix("game:") else {
         return Err(format!("line {number}: expected `game:`"));
     };
-    if game.trim() != G::NAME {
+    if name.trim() != game.name {
         return Ok(None);
     }
     let mut finding = Finding::of(&[]);
     for (line, number) in lines {
         let (list, case) = match line.split_once(':') {
+            Some(("earlier", case)) => (&mut finding.earlier, case),
             Some(("case", case)) => (&mut finding.cases, case),
             Some(("original", case)) => (&mut finding.original, case),
             _ => return Err(format!("line {number}: expected `case:` or `original:`")),
         };
-        list.push(case.parse().map_err(|cause| format!("line {number}: {cause}"))?);
+        list.push(game.parse(case).map_err(|cause| format!("line {number}: {cause}"))?);
     }
     if finding.cases.is_empty() {
         return Err(format!("line {}: expected `case:`", number + 1));

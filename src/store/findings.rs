@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::write_new;
-use super::{FileError, finding_file, replay};
+use super::{FileError, FuzzTarget, Saved, finding_file, replay};
 use crate::judge::TestFiles;
-use crate::model::{Block, Finding, Game};
+use crate::model::{Finding, PlainGame};
 use crate::text::printable;
 
 /// Short enough to type, and ten thousand findings are unlikely to share one.
@@ -52,14 +52,19 @@ impl FindingFiles {
     /// Bytes for a fuzz target, under the name that libFuzzer would give them.
     pub fn save_artifact(folder: &Path, bytes: &[u8]) -> Self {
         let path = folder.join(format!("crash-{}", sha1_smol::Sha1::from(bytes).digest()));
-        Self { error: write_new(&path, bytes).err(), ..Self::at(&path) }
+        let is_new = !path.is_file();
+        Self { error: write_new(&path, bytes).err(), is_new, ..Self::at(&path) }
     }
 
     /// Removes what was saved `before` shrinking, now that these files are safe.
     pub fn in_place_of(self, before: Self) -> Self {
-        let is_same = self.finding == before.finding && self.input == before.input;
-        if before.is_new && !is_same && self.error.is_none() {
-            for path in [before.finding, before.input, before.answer].into_iter().flatten() {
+        let kept = [&self.finding, &self.input, &self.answer];
+        if before.is_new && self.error.is_none() {
+            for path in [before.finding, before.input, before.answer]
+                .iter()
+                .filter(|it| !kept.contains(it))
+                .flatten()
+            {
                 // One that stays is only replayed once more.
                 let _ = fs::remove_file(path);
             }
@@ -75,10 +80,17 @@ impl FindingStore {
         Self { folder: folder.into() }
     }
 
-    /// The cases of this game's findings. The folder need not exist.
-    pub fn load<G: Game>(&self) -> Result<Vec<Block<G>>, FileError> {
-        let folder = self.folder.join(G::NAME);
-        if folder.is_dir() { replay::load(&folder) } else { Ok(Vec::new()) }
+    /// This game's findings, and its parser's. The folders need not exist.
+    pub fn load(&self, game: &'static PlainGame) -> Result<Vec<Saved>, FileError> {
+        let parser = game.judge_layout.map(|_| FuzzTarget::Parser.name(game));
+        let mut saved = Vec::new();
+        for folder in [game.name.to_owned()].into_iter().chain(parser) {
+            let folder = self.folder.join(folder);
+            if folder.is_dir() {
+                saved.extend(replay::load(game, &folder)?);
+            }
+        }
+        Ok(saved)
     }
 
     /// It has a folder for each.
@@ -95,35 +107,38 @@ impl FindingStore {
     }
 
     /// Writes the finding, with `summary` as a comment, and a judge's test beside it.
-    pub fn save<G: Game>(
+    pub fn save(
         &self,
-        finding: &Finding<G>,
+        finding: &Finding,
         summary: &str,
         test: impl FnOnce() -> Option<TestFiles>,
     ) -> FindingFiles {
         let text = finding_file::to_text(finding);
-        write(&self.path::<G>(&[text.as_bytes()]), &text, summary, test)
+        write(&self.path(finding, &[text.as_bytes()]), &text, summary, test)
     }
 
     /// The same for a program, which may fail only on the test's own layout. So the finding gets
     /// another name if its cases are on file in another layout.
     #[cfg(all(feature = "cli", unix))]
-    pub fn save_with_test<G: Game>(
+    pub fn save_with_test(
         &self,
-        finding: &Finding<G>,
+        finding: &Finding,
         summary: &str,
         test: &TestFiles,
     ) -> FindingFiles {
         let text = finding_file::to_text(finding);
-        let mut path = self.path::<G>(&[text.as_bytes()]);
+        let mut path = self.path(finding, &[text.as_bytes()]);
         if fs::read(path.with_extension("in")).is_ok_and(|input| input != test.input) {
-            path = self.path::<G>(&[text.as_bytes(), &test.input]);
+            path = self.path(finding, &[text.as_bytes(), &test.input]);
         }
         write(&path, &text, summary, || Some(test.clone()))
     }
 
-    fn path<G: Game>(&self, contents: &[&[u8]]) -> PathBuf {
-        self.folder.join(G::NAME).join(name_of(contents)).with_extension(finding_file::EXTENSION)
+    fn path(&self, finding: &Finding, contents: &[&[u8]]) -> PathBuf {
+        self.folder
+            .join(finding.cases[0].game.name)
+            .join(name_of(contents))
+            .with_extension(finding_file::EXTENSION)
     }
 }
 

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::FileError;
 use super::case_file::is_finding;
 use crate::generate::bytes;
-use crate::judge::starts_with_numbers;
-use crate::model::{Block, Game, Rules, Source};
+use crate::judge::{layout, starts_with_numbers};
+use crate::model::{InPlay, PlainCase, PlainGame, Rules};
 use crate::text::decoded;
 
 const ARTIFACT_PREFIXES: [&str; 6] =
@@ -19,13 +19,26 @@ const MAX_BYTES: u64 = 16 << 20;
 const DIGEST_LENGTH: usize = 40;
 
 /// What a fuzz target makes of its bytes. The last word of its name tells.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Target {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum FuzzTarget {
     Standard,
     Any,
     Batch,
     Parser,
     Position,
+}
+
+impl FuzzTarget {
+    const ALL: [Self; 5] = [Self::Standard, Self::Any, Self::Batch, Self::Parser, Self::Position];
+
+    fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// The name of a built-in game's target, and so of the folder that its files belong in.
+    pub fn name(self, game: &PlainGame) -> String {
+        format!("{}_{}", layout(game).fuzz_prefix, self.word())
+    }
 }
 
 pub(crate) struct FuzzerFile {
@@ -80,36 +93,50 @@ impl FuzzerFile {
     #[cfg(feature = "cli")]
     pub fn is_meant_as_bytes(&self) -> bool {
         let is_named = self.has_fuzzers_name || self.target().is_some();
-        is_named && self.target() != Some(Target::Parser) && !self.is_like_judge_input()
+        is_named && self.target() != Some(FuzzTarget::Parser) && !self.is_like_judge_input()
     }
 
-    pub fn target(&self) -> Option<Target> {
-        match self.folder.rsplit(['_', '-']).next()? {
-            "standard" => Some(Target::Standard),
-            "any" => Some(Target::Any),
-            "batch" => Some(Target::Batch),
-            "parser" => Some(Target::Parser),
-            "position" => Some(Target::Position),
-            _ => None,
-        }
+    pub fn target(&self) -> Option<FuzzTarget> {
+        let word = self.folder.rsplit(['_', '-']).next()?;
+        FuzzTarget::ALL.into_iter().find(|target| target.word() == word)
     }
 
-    /// The cases that the file's target plays together; if that is not known, those of each.
-    pub fn blocks<G: Game>(&self) -> Vec<Block<G>> {
-        // A user's target takes no seed from the bytes.
-        let mut neighbour_seeds = vec![0, bytes::seed::<G>(&self.bytes)];
-        neighbour_seeds.dedup();
-        let under_each_rule = |case| Block::new(Source::Saved, Rules::All.apply(case));
-        let standard = Block { neighbour_seeds, ..under_each_rule(bytes::standard(&self.bytes)) };
-        let any = bytes::any(&self.bytes);
-        let any = if any.is_standard() { Rules::All.apply(any) } else { vec![any] };
-        let any = Block { neighbour_seeds: vec![0], ..Block::new(Source::Saved, any) };
-        let batch = Block::new(Source::Saved, bytes::batch(&self.bytes));
-        match self.target() {
-            Some(Target::Standard) => vec![standard],
-            Some(Target::Any) => vec![any],
-            Some(Target::Batch) => vec![batch],
-            Some(Target::Parser | Target::Position) | None => vec![standard, any, batch],
+    /// What the file's target plays; if that is not known, what each target would.
+    pub fn parts(&self, game: &'static PlainGame) -> Vec<Part> {
+        let targets = self.target().map_or(FuzzTarget::ALL.to_vec(), |target| vec![target]);
+        targets.into_iter().map(|target| self.part(game, target)).collect()
+    }
+
+    fn part(&self, game: &'static PlainGame, target: FuzzTarget) -> Part {
+        let bytes = &self.bytes;
+        let among_neighbours = |case: PlainCase, mut neighbour_seeds: Vec<u64>| {
+            neighbour_seeds.dedup();
+            let cases = if case.is_standard() { Rules::All.apply(case) } else { vec![case] };
+            Part { in_play: InPlay::Games(cases), neighbour_seeds }
+        };
+        match target {
+            // A user's target takes no seed from the bytes.
+            FuzzTarget::Standard => {
+                among_neighbours(bytes::standard(game, bytes), vec![0, bytes::seed(game, bytes)])
+            }
+            FuzzTarget::Any => among_neighbours(bytes::any(game, bytes), vec![0]),
+            FuzzTarget::Batch => InPlay::Games(bytes::batch(game, bytes)).into(),
+            FuzzTarget::Parser => InPlay::Text(bytes.clone()).into(),
+            FuzzTarget::Position => InPlay::Position(bytes.clone()).into(),
         }
+    }
+}
+
+/// One thing that a stored file gives an engine.
+#[derive(Clone)]
+pub(crate) struct Part {
+    pub in_play: InPlay,
+    /// For a fuzzer's case, the seeds of the batches in which a target may have played it.
+    pub neighbour_seeds: Vec<u64>,
+}
+
+impl From<InPlay> for Part {
+    fn from(in_play: InPlay) -> Self {
+        Self { in_play, neighbour_seeds: Vec::new() }
     }
 }

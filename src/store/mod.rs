@@ -4,7 +4,7 @@
 mod archive_file;
 mod case_file;
 pub(crate) mod files;
-mod finding_file;
+pub(crate) mod finding_file;
 mod findings;
 mod fuzzer_file;
 pub(crate) mod replay;
@@ -16,6 +16,7 @@ pub(crate) use case_file::CaseFile;
 pub(crate) use case_file::{JudgeInput, is_finding};
 pub(crate) use files::FileError;
 pub(crate) use findings::{FindingFiles, FindingStore};
-pub(crate) use fuzzer_file::FuzzerFile;
 #[cfg(feature = "cli")]
-pub(crate) use fuzzer_file::Target;
+pub(crate) use fuzzer_file::FuzzerFile;
+pub(crate) use fuzzer_file::{FuzzTarget, Part};
+pub(crate) use replay::Saved;

@@ -1,19 +1,31 @@
-//! Finds the files to replay at a path, and turns each into blocks.
+//! Decides what a stored file is, and what it gives an engine. Every way in replays through this.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::fuzzer_file::has_fuzzers_name;
-use super::{CaseFile, FileError, FuzzerFile, files, finding_file};
-use crate::model::{Block, Case, Game, Rules, Source};
+use super::case_file::is_finding;
+use super::fuzzer_file::{FuzzerFile, has_fuzzers_name};
+use super::{CaseFile, FileError, Part, files, finding_file};
+use crate::model::{Block, Finding, InPlay, PlainCase, PlainGame, Rules};
 
-/// This game's cases at or under `path`.
-pub(crate) fn load<G: Game>(path: &Path) -> Result<Vec<Block<G>>, FileError> {
-    let mut blocks = Vec::new();
+/// What one thread plays of one file, in order.
+#[derive(Clone)]
+pub(crate) struct Saved {
+    pub file: PathBuf,
+    /// Games that the engine plays first, unchecked.
+    pub earlier: Vec<PlainCase>,
+    pub parts: Vec<Part>,
+    /// Whether a fault that it shows is to be shrunk, as a new one is.
+    pub is_unshrunk: bool,
+}
+
+/// All that is of this game at or under `path`.
+pub(crate) fn load(game: &'static PlainGame, path: &Path) -> Result<Vec<Saved>, FileError> {
+    let mut saved = Vec::new();
     for file in list(path)? {
-        blocks.extend(load_file(&file)?);
+        saved.extend(load_file(game, &file)?);
     }
-    Ok(blocks)
+    Ok(saved)
 }
 
 /// The file at `path`; or the findings and a fuzzer's files under it, in order.
@@ -30,30 +42,36 @@ pub(crate) fn list(path: &Path) -> Result<Vec<PathBuf>, FileError> {
     Ok(files)
 }
 
-/// One file's cases, in the groups that are played together. Another game's finding has none.
-pub(crate) fn load_file<G: Game>(path: &Path) -> Result<Vec<Block<G>>, FileError> {
-    let mut blocks = match FuzzerFile::read(path)? {
-        Some(file) => file.blocks(),
-        None => groups(path)?.into_iter().map(|cases| Block::new(Source::Saved, cases)).collect(),
-    };
-    blocks.retain(|block| !block.cases.is_empty());
-    for block in &mut blocks {
-        block.file = Some(path.to_owned());
-    }
-    Ok(blocks)
+/// Whether there is a finding of any game at or under `path`.
+pub(crate) fn has_findings(path: &Path) -> Result<bool, FileError> {
+    Ok(list(path)?.iter().any(|file| is_finding(file)))
 }
 
-fn groups<G: Game>(text_file: &Path) -> Result<Vec<Vec<Case<G>>>, FileError> {
-    Ok(match CaseFile::open(text_file)? {
-        CaseFile::Finding(finding) => vec![finding.cases, finding.original],
-        CaseFile::FindingOfAnotherGame => Vec::new(),
+/// Another game's finding gives nothing.
+pub(crate) fn load_file(game: &'static PlainGame, path: &Path) -> Result<Vec<Saved>, FileError> {
+    let saved =
+        |parts| Saved { file: path.to_owned(), earlier: Vec::new(), parts, is_unshrunk: false };
+    if let Some(file) = FuzzerFile::read(path)? {
+        return Ok(vec![saved(file.parts(game))]);
+    }
+    match CaseFile::open(game, path)? {
+        CaseFile::Finding(Finding { earlier, cases, original }) => {
+            let is_unshrunk = earlier.is_empty() && original.is_empty();
+            let lists = [cases, original].into_iter().filter(|cases| !cases.is_empty());
+            let parts = lists.map(|cases| InPlay::Games(cases).into()).collect();
+            Ok(vec![Saved { earlier, is_unshrunk, ..saved(parts) }])
+        }
+        CaseFile::FindingOfAnotherGame => Ok(Vec::new()),
         CaseFile::JudgeInput(input) => {
             // A judge input names no rule, so it stands for each.
             let mut cases = Vec::new();
             for case in input {
                 cases.extend(Rules::All.apply(case?));
             }
-            cases.chunks(Block::<G>::SIZE).map(<[_]>::to_vec).collect()
+            Ok(cases
+                .chunks(Block::SIZE)
+                .map(|cases| saved(vec![InPlay::games(cases).into()]))
+                .collect())
         }
-    })
+    }
 }

@@ -19,7 +19,7 @@ mod test_text;
 mod tests;
 mod timed;
 
-pub(crate) use any::{AnyProblem, AnySetUp, Conventions, GivenTests, Helpers, Role};
+pub(crate) use any::{AnyProblem, AnySetUp, Conventions, GivenTests, HelperRole, Helpers};
 pub(crate) use call::{Call, OldVersion, Sanitize};
 pub(crate) use cards::{CardProblem, GivenDecks};
 pub(crate) use exec::{Name, Subject, prepare};

@@ -58,6 +58,13 @@ impl<P: Problem> Versions for TimedPrograms<'_, P> {
         let (verdict, run) = (trial.attempt.verdict, &trial.attempt.run);
         let seconds = (run.cpu + run.asleep).as_secs_f64();
         let sample = Sample { seconds, peak_bytes: run.peak_bytes };
+        if version == Version::Old && trial.test.as_ref().answer != input.test.as_ref().answer {
+            // The old version has shown that the answers were wrong, so the new one may be too.
+            self.run(
+                Version::New,
+                &Input { test: trial.test.clone(), name: input.name.clone(), ..*input },
+            )?;
+        }
         let has_finished = verdict <= Verdict::WA;
         if verdict != Verdict::AC && version == Version::New {
             self.new_failure.replace(Some(trial));

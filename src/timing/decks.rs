@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use super::benchmark::{Inputs, Workload};
 use super::versions::{Input, Pair, Version, Versions};
 use crate::generate::climb::Probe;
-use crate::generate::suite::hard_suite;
-use crate::model::random::shuffles;
-use crate::model::{Case, Game, Source};
+use crate::generate::suite;
+use crate::model::random::shuffles_of;
+use crate::model::{PlainCase, PlainGame, Source};
 
 /// The slower version's run lasts this long. A load on the machine seldom changes within two such.
 const RUN_SECONDS: f64 = 0.015;
@@ -24,30 +24,31 @@ const MIN_GROWTH: f64 = 1.2;
 /// This many of the longest games are timed alone, as candidates for the worst case.
 const SUSPECTS: usize = 5;
 
-pub(crate) struct DeckWorkloads<'a, V: Versions, G> {
+pub(crate) struct DeckWorkloads<'a, V: Versions> {
+    pub game: &'static PlainGame,
     pub versions: &'a V,
     /// Gives a drawn deck as it is to be played, or `None` to leave it out.
-    pub adapt: &'a dyn Fn(Case<G>) -> Option<Case<G>>,
-    pub make_test: &'a dyn Fn(&[Case<G>]) -> V::Test,
+    pub adapt: &'a dyn Fn(PlainCase) -> Option<PlainCase>,
+    pub make_test: &'a dyn Fn(&[PlainCase]) -> V::Test,
     pub max_cases: usize,
     pub start_up: Option<Pair>,
 }
 
-impl<'a, V: Versions, G: Game> DeckWorkloads<'a, V, G> {
-    pub fn name(&self, source: Source, cases: &[Case<G>]) -> String {
+impl<'a, V: Versions> DeckWorkloads<'a, V> {
+    pub fn name(&self, source: Source, cases: &[PlainCase]) -> String {
         match cases {
             [case] => case.to_string(),
             _ => format!("some decks ({})", source.name()),
         }
     }
 
-    pub fn input(&self, source: Source, cases: &[Case<G>]) -> Input<V::Test> {
+    pub fn input(&self, source: Source, cases: &[PlainCase]) -> Input<V::Test> {
         Input { name: self.name(source, cases), cases: cases.len(), test: (self.make_test)(cases) }
     }
 
     /// `None` if no shuffle is played.
     pub fn uniform(&'a self, seed: u64) -> Result<Option<Workload<'a, V>>, V::Error> {
-        let mut fresh = shuffles(seed);
+        let mut fresh = shuffles_of(self.game, seed);
         let mut take = move |count| {
             // A version may decline most shuffles, or all of them.
             let candidates = fresh.by_ref().take(self.max_cases);
@@ -61,8 +62,8 @@ impl<'a, V: Versions, G: Game> DeckWorkloads<'a, V, G> {
         Ok(Some(self.workload(Source::Uniform, Inputs::Drawn { draw, pairs_to_see_all: 0 })))
     }
 
-    pub fn suite(&self) -> Vec<Case<G>> {
-        hard_suite().into_iter().filter_map(self.adapt).collect()
+    pub fn suite(&self) -> Vec<PlainCase> {
+        suite::cases(self.game).into_iter().filter_map(self.adapt).collect()
     }
 
     /// The suite is dealt out like cards, so that each run is a fair sample of it.
@@ -72,7 +73,7 @@ impl<'a, V: Versions, G: Game> DeckWorkloads<'a, V, G> {
             return Ok(None);
         }
         let count = suite.len();
-        let hand = move |nth: usize, hands: usize| -> Vec<Case<G>> {
+        let hand = move |nth: usize, hands: usize| -> Vec<PlainCase> {
             suite[nth % hands..].iter().step_by(hands).copied().collect()
         };
         let mut take = |size| hand(0, count.div_ceil(size));
@@ -84,8 +85,8 @@ impl<'a, V: Versions, G: Game> DeckWorkloads<'a, V, G> {
     }
 
     /// The longest few of these games, each as an input of its own.
-    pub fn suspects(&self, source: Source, mut cases: Vec<Case<G>>) -> Vec<Input<V::Test>> {
-        let mut probe = Probe::new();
+    pub fn suspects(&self, source: Source, mut cases: Vec<PlainCase>) -> Vec<Input<V::Test>> {
+        let mut probe = Probe::new(self.game);
         cases.sort_by_cached_key(|case| Reverse(probe.measure(case).map(|game| game.length())));
         cases.iter().take(SUSPECTS).map(|&case| self.input(source, &[case])).collect()
     }
@@ -101,7 +102,7 @@ impl<'a, V: Versions, G: Game> DeckWorkloads<'a, V, G> {
         &self,
         source: Source,
         max_size: usize,
-        take: &mut dyn FnMut(usize) -> Vec<Case<G>>,
+        take: &mut dyn FnMut(usize) -> Vec<PlainCase>,
     ) -> Result<usize, V::Error> {
         let start_up = self.start_up.unwrap_or_default();
         let (mut finished, mut size) = (1, 1);

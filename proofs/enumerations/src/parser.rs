@@ -4,7 +4,7 @@ use fearless_simd::{prelude::*, u8x64};
 
 use crate::{all_pairs, at_each_level};
 
-#[path = "../../../src/judge/plain.rs"]
+#[path = "../../../src/judge/quick_path.rs"]
 #[allow(dead_code, reason = "only the classification is small enough")]
 mod plain;
 

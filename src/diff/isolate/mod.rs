@@ -1,15 +1,13 @@
-//! Plays one engine and survives its panic, hang, abort or signal.
+//! Plays an engine and survives its panic, hang, abort or signal.
 
-mod crash;
 mod guard;
-mod interrupt;
-mod record;
+mod signals;
+mod thread;
 mod watch;
 
-pub(crate) use crash::{exit_now, install_crash_handlers, is_dying};
-pub(crate) use guard::{NoOutcome, cut_short, install_panic_hook, protect};
+pub(crate) use guard::{install_panic_hook, protect, record};
 #[cfg(feature = "cli")]
-pub(crate) use interrupt::interrupt_on_signals;
-pub(crate) use interrupt::interrupted;
-pub(crate) use record::{play_out, record, record_with};
-pub(crate) use watch::{Crash, Role, Watch, lock};
+pub(crate) use signals::interrupt_on_signals;
+pub(crate) use signals::{add_a_signal_stack, doom, exit_now, interrupted, is_dying, is_playing};
+pub(crate) use thread::{EngineThread, Guards, on_a_borrowing_thread};
+pub(crate) use watch::{Loss, NoOutcome, Panic, Role, Watch, Watchdog, lock};

@@ -2,17 +2,19 @@
 
 use super::position::{Arrival, Position};
 use super::{Fast, GiveUp, HitOrMiss, Outcome, State, naive};
-use crate::model::{self, FastPath};
+use crate::diff::{MidGame, Path};
 use crate::simd::Cpu;
 
 const MAX_CARDS: usize = 52;
 
-impl model::Position<HitOrMiss> for Position {
+type PlayOn = fn(Fast, &Position, &mut dyn FnMut(&State)) -> Outcome;
+
+impl Position {
     /// The bytes are the ranks, the rule, the count, the lane, the hand's size and the number of
     /// arrivals; then two for each arrival; then the hand. A card of the hand is written as its
     /// distance from the first count that it meets, and is 1 away if its byte is missing. So a hand
     /// that sticks needs no bytes at all.
-    fn decode(bytes: &[u8]) -> Self {
+    pub(super) fn decode(bytes: &[u8]) -> Self {
         let mut bytes = bytes.iter().copied();
         let mut next = || bytes.next().unwrap_or(1);
         let ranks = next().wrapping_sub(1) % 13 + 1;
@@ -39,35 +41,37 @@ impl model::Position<HitOrMiss> for Position {
         Self { ranks, give_up, count, hand, arrivals, lane }
     }
 
-    fn play_naively(&self, show: &mut dyn FnMut(&State)) -> Outcome {
-        naive::play_one_player(self, show)
-    }
-
-    fn fast_paths(&self) -> Vec<FastPath<'_, HitOrMiss>> {
-        let mut paths = Vec::new();
-        for cpu in Cpu::all() {
-            let fast = Fast::on(cpu);
-            paths.push(FastPath::new(format!("one game ({})", cpu.simd), move |show| {
-                Some(fast.play_from(self, show))
-            }));
-            paths.push(FastPath::new(format!("later player ({})", cpu.simd), move |show| {
-                Some(fast.play_as_later_player(self, show))
-            }));
-            if self.arrivals.is_empty() {
-                paths.push(FastPath::new(format!("first player ({})", cpu.simd), move |show| {
-                    Some(fast.play_as_first_player(self, show))
+    pub(super) fn mid_game(&self, levels: &[Cpu]) -> MidGame {
+        let mut fast_paths = Vec::new();
+        for &cpu in levels {
+            let mut add = |name: &str, play: PlayOn| {
+                let (name, position) = (format!("{name} ({})", cpu.simd), self.clone());
+                fast_paths.push(Path::new::<HitOrMiss>(name, move |show| {
+                    Some(play(Fast::on(cpu), &position, show))
                 }));
+            };
+            add("one game", Fast::play_from);
+            add("later player", Fast::play_as_later_player);
+            if self.arrivals.is_empty() {
+                add("first player", Fast::play_as_first_player);
             }
         }
-        paths
+        let position = self.clone();
+        let naive = Path::new::<HitOrMiss>("naive".to_owned(), move |show| {
+            Some(naive::play_one_player(&position, show))
+        });
+        MidGame { text: self.to_string(), naive, fast_paths }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diff::check_position;
-    use crate::model::Position as _;
+    use crate::diff::{Failure, StateCount};
+
+    fn check_position(position: &Position) -> Result<Option<StateCount>, Box<Failure>> {
+        position.mid_game(&Vec::from_iter(Cpu::all())).check(&[]).0
+    }
 
     /// The `count` digits of `number` in `base`, each plus one.
     fn digits(number: u32, base: u32, count: u32) -> Vec<u8> {
@@ -123,7 +127,7 @@ mod tests {
         bytes.extend([0, 1].repeat(29));
         let position = Position::decode(&bytes);
         assert_eq!(
-            position.play_naively(&mut |state| assert!(state.hit.is_none())),
+            naive::play_one_player(&position, &mut |state| assert!(state.hit.is_none())),
             Outcome::UNWINNABLE
         );
         assert!(check_position(&position).is_ok());

@@ -2,15 +2,17 @@
 
 use super::position::{Placement, Position};
 use super::{Fast, Outcome, State, TenTwentyThirty, naive};
-use crate::model::{self, FastPath};
+use crate::diff::{MidGame, Path};
 use crate::simd::Cpu;
 
 const MAX_CARDS: usize = 52;
 
-impl model::Position<TenTwentyThirty> for Position {
+type PlayOn = fn(Fast, &Position, &mut dyn FnMut(&State)) -> Option<Outcome>;
+
+impl Position {
     /// The bytes are the piles, the next pile, the lane, and the deck's size and offset; then each
     /// pile's height and offset; then cards, which repeat if there are too few.
-    fn decode(bytes: &[u8]) -> Self {
+    pub(super) fn decode(bytes: &[u8]) -> Self {
         let mut bytes = bytes.iter().copied();
         let mut next = || bytes.next().unwrap_or(0);
         let pile_count = usize::from(next() % 7) + 1;
@@ -32,32 +34,36 @@ impl model::Position<TenTwentyThirty> for Position {
         Self { deck, piles: heights.into_iter().map(take).collect(), next_pile, placement }
     }
 
-    fn play_naively(&self, show: &mut dyn FnMut(&State)) -> Outcome {
-        // Reports number the piles from the first state, and the first deal may empty one.
-        show(&State::new(0, &self.deck, &self.piles, self.next_pile));
-        naive::play_from(&self.deck, &self.piles, self.next_pile, show)
-    }
-
-    fn fast_paths(&self) -> Vec<FastPath<'_, TenTwentyThirty>> {
-        let mut paths = Vec::new();
-        for cpu in Cpu::all() {
-            let fast = Fast::on(cpu);
-            paths.push(FastPath::new(format!("one game ({})", cpu.simd), move |show| {
-                Some(fast.play_from(self, show))
-            }));
-            paths.push(FastPath::new(format!("lanes ({})", cpu.simd), move |show| {
-                fast.play_in_a_lane_from(self, show)
-            }));
+    pub(super) fn mid_game(&self, levels: &[Cpu]) -> MidGame {
+        let mut fast_paths = Vec::new();
+        for &cpu in levels {
+            let mut add = |name: &str, play: PlayOn| {
+                let (name, position) = (format!("{name} ({})", cpu.simd), self.clone());
+                fast_paths.push(Path::new::<TenTwentyThirty>(name, move |show| {
+                    play(Fast::on(cpu), &position, show)
+                }));
+            };
+            add("one game", |fast, position, show| Some(fast.play_from(position, show)));
+            add("lanes", Fast::play_in_a_lane_from);
         }
-        paths
+        let Self { deck, piles, next_pile, .. } = self.clone();
+        let naive = Path::new::<TenTwentyThirty>("naive".to_owned(), move |show| {
+            // Reports number the piles from the first state, and the first deal may empty one.
+            show(&State::new(0, &deck, &piles, next_pile));
+            Some(naive::play_from(&deck, &piles, next_pile, show))
+        });
+        MidGame { text: self.to_string(), naive, fast_paths }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diff::check_position;
-    use crate::model::Position as _;
+    use crate::diff::{Failure, StateCount};
+
+    fn check_position(position: &Position) -> Result<Option<StateCount>, Box<Failure>> {
+        position.mid_game(&Vec::from_iter(Cpu::all())).check(&[]).0
+    }
 
     #[test]
     fn every_table_of_up_to_four_cards_on_one_or_two_piles_agrees() {

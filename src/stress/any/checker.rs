@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
 
 use super::helpers::{
-    Conventions, Helper, Helpers, KATTIS_ACCEPTS, Role, Test, has_crashed, on_input, words,
+    Conventions, Helper, HelperRole, Helpers, KATTIS_ACCEPTS, Test, has_crashed, on_input, words,
 };
 use crate::stress::exec::Run;
 use crate::stress::runner::Interrupted;
@@ -63,13 +63,13 @@ impl Helpers {
             Opinion::Scored(score, _) => Ok(Some(score)),
             Opinion::Wrong(stderr) => {
                 let deed = format!("refuses the right answer itself on {}", test.origin);
-                Err(self.get(Role::Checker)?.blame(&deed, &Run { stderr, ..Run::default() }))
+                Err(self.get(HelperRole::Checker)?.blame(&deed, &Run { stderr, ..Run::default() }))
             }
         }
     }
 
     pub(super) fn opinion(&self, test: &Test, printed: &[u8]) -> Result<Opinion> {
-        let checker = self.get(Role::Checker)?;
+        let checker = self.get(HelperRole::Checker)?;
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let place = path::absolute(&folder)?;
         let [input, output, answer] = ["input", "output", "answer"].map(|name| place.join(name));

@@ -1,7 +1,7 @@
 //! Tells a person what went wrong on an input, and where the input came from.
 
 use super::checker::Opinion;
-use super::helpers::{Helpers, Role, Test};
+use super::helpers::{HelperRole, Helpers, Test};
 use super::shrink::MAX_EDITED_BYTES;
 use super::tokens::token_count;
 use crate::diff::{Detail, Label};
@@ -26,7 +26,7 @@ pub(super) fn explain(
     let mut detail = Detail::default();
     let mut notes = Vec::new();
     detail.field(Label::Input, first_lines(input, LINES_SHOWN));
-    if is_wrong_answer && (helpers.word_rules().is_some() || helpers.has(Role::Checker)) {
+    if is_wrong_answer && (helpers.word_rules().is_some() || helpers.has(HelperRole::Checker)) {
         // Lines may differ and still be right.
         detail.field(Label::Answer, first_lines(answer, LINES_SHOWN));
         detail.field(Label::Output, first_lines(&attempt.run.stdout, LINES_SHOWN));
@@ -52,7 +52,7 @@ pub(super) fn explain(
     notes.extend(excerpt::silence(attempt).filter(|_| is_wrong_answer));
     if input.len() > MAX_EDITED_BYTES {
         notes.push("the input is over 1 MiB, which is too large to shrink by editing");
-    } else if generates && !helpers.has(Role::Validator) {
+    } else if generates && !helpers.has(HelperRole::Validator) {
         notes.push("with a --validator, the input's text is shrunk too");
     }
     notes.into_iter().for_each(|note| detail.field(Label::Note, note));

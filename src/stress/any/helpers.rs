@@ -26,14 +26,14 @@ pub(super) const KATTIS_ACCEPTS: i32 = 42;
 const CRASH_WORDS: [&str; 2] = ["Traceback (most recent call last)", "Exception in thread \""];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+pub(crate) enum HelperRole {
     Generator,
     Reference,
     Validator,
     Checker,
 }
 
-impl Role {
+impl HelperRole {
     /// The role's name, which is also its command-line option.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()
@@ -74,7 +74,7 @@ pub(super) struct Helper {
 
 #[derive(Default)]
 pub(crate) struct Helpers {
-    pub(super) by_role: BTreeMap<Role, Helper>,
+    pub(super) by_role: BTreeMap<HelperRole, Helper>,
     pub(super) conventions: Conventions,
     pub(super) tolerance: Option<f64>,
     /// A validator that accepts with 42 refuses with any other status, even 0.
@@ -86,28 +86,29 @@ impl Helpers {
         Self { conventions, tolerance, ..Self::default() }
     }
 
-    pub fn add(&mut self, role: Role, title: String, program: Arc<Program>, judge: Judge) {
+    pub fn add(&mut self, role: HelperRole, title: String, program: Arc<Program>, judge: Judge) {
         let runner = Runner::new(program.clone(), judge, Purpose::Helper);
         self.by_role.insert(role, Helper { title, program, runner });
     }
 
-    pub(super) fn has(&self, role: Role) -> bool {
+    pub(super) fn has(&self, role: HelperRole) -> bool {
         self.by_role.contains_key(&role)
     }
 
-    pub(super) fn get(&self, role: Role) -> Result<&Helper> {
+    pub(super) fn get(&self, role: HelperRole) -> Result<&Helper> {
         self.by_role.get(&role).with_context(|| format!("there is no --{}", role.name()))
     }
 
     pub(super) fn generate(&self, seed: u64) -> Result<Vec<u8>> {
-        let (generator, origin) = (self.get(Role::Generator)?, format!("seed {seed}"));
+        let (generator, origin) = (self.get(HelperRole::Generator)?, format!("seed {seed}"));
         let input = generator.output(&[seed.to_string().as_ref()], b"", &origin)?;
         ensure!(!input.trim_ascii().is_empty(), "{} prints nothing on {origin}", generator.title);
         Ok(input)
     }
 
     pub(super) fn test_of_generated(&self, input: Vec<u8>, seed: u64) -> Result<Test> {
-        let origin = format!("the input of {} for seed {seed}", self.get(Role::Generator)?.title);
+        let origin =
+            format!("the input of {} for seed {seed}", self.get(HelperRole::Generator)?.title);
         self.validate(&input, &origin).map_err(|error| on_input(error, &input))?;
         self.answered(input, Source::Generated, format!("seed {seed}"))
     }
@@ -121,7 +122,7 @@ impl Helpers {
     }
 
     pub(super) fn answered(&self, input: Vec<u8>, source: Source, origin: String) -> Result<Test> {
-        let reference = self.get(Role::Reference);
+        let reference = self.get(HelperRole::Reference);
         let reference = reference.with_context(|| format!("{origin} has no answer beside it"))?;
         let answer = reference.output(&[], &input, &origin);
         let answer = answer.map_err(|error| on_input(error, &input))?;
@@ -130,7 +131,7 @@ impl Helpers {
 
     /// With no validator, any input passes.
     pub(super) fn validate(&self, input: &[u8], origin: &str) -> Result<()> {
-        let Ok(validator) = self.get(Role::Validator) else { return Ok(()) };
+        let Ok(validator) = self.get(HelperRole::Validator) else { return Ok(()) };
         let run = validator.run(&[], input)?;
         let needs_42 =
             self.conventions == Conventions::Kattis || self.has_validator_said_42.load(SeqCst);

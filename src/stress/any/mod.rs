@@ -13,6 +13,6 @@ mod tokens;
 mod verdict;
 mod words;
 
-pub(crate) use helpers::{Conventions, Helpers, Role};
+pub(crate) use helpers::{Conventions, HelperRole, Helpers};
 pub(crate) use problem::{AnyProblem, AnySetUp};
 pub(crate) use tests_folder::GivenTests;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use anyhow::{Result, anyhow};
 
 use super::explain::explain;
-use super::helpers::{Helpers, Role, Test, on_input};
+use super::helpers::{HelperRole, Helpers, Test, on_input};
 use super::saved::Place;
 use super::seeds::Seeds;
 use super::shrink::Editor;
@@ -86,7 +86,7 @@ impl AnyProblem {
         if self.has_seen_an_answer.load(SeqCst) {
             return Ok(());
         }
-        let reference = &self.helpers().get(Role::Reference)?.title;
+        let reference = &self.helpers().get(HelperRole::Reference)?.title;
         let error = anyhow!("{reference} prints nothing: does it write to a file?");
         Err(on_input(error, &test.files.input))
     }
@@ -120,7 +120,7 @@ impl Problem for AnyProblem {
     fn trial(&self, runner: &Runner, test: Test) -> Result<Trial<Test>> {
         let trial = self.helpers().trial(runner, test)?;
         let (test, verdict) = (&trial.test, trial.attempt.verdict);
-        if self.helpers().has(Role::Checker) {
+        if self.helpers().has(HelperRole::Checker) {
             let is_in_doubt = verdict == Verdict::AC && !self.has_checker_refused.load(SeqCst);
             if is_in_doubt && !self.helpers().accepts_rubbish(test)? {
                 self.has_checker_refused.store(true, SeqCst);
@@ -174,7 +174,7 @@ impl Problem for AnyProblem {
             if !report.idle {
                 report.add_gap("no case was compared: the run ended before its first input");
             }
-        } else if let Ok(checker) = self.helpers().get(Role::Checker) {
+        } else if let Ok(checker) = self.helpers().get(HelperRole::Checker) {
             if !self.has_checker_refused.load(SeqCst) {
                 let cause =
                     "accepts rubbish for every input: does its exit status give its verdict?";

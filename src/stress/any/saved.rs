@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use sha1_smol::Sha1;
 
-use super::helpers::{Helpers, Role, Test};
+use super::helpers::{HelperRole, Helpers, Test};
 use super::tests_folder::{self, PROBLEM_FILE, TestFile};
 use crate::model::Source;
 use crate::store::{FindingFiles, FindingStore, files};
@@ -32,7 +32,7 @@ impl Place {
                 helper.program.digest_files(digest);
             };
             add(&mut key);
-            if role != Role::Generator {
+            if role != HelperRole::Generator {
                 add(&mut problem);
             }
         }

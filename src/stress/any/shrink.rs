@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sha1_smol::{Digest, Sha1};
 
 use super::cuts::{self, Cut};
-use super::helpers::{Helpers, Role, Test};
+use super::helpers::{HelperRole, Helpers, Test};
 use super::tokens::{Number, Text, token_count};
 use crate::diff::delta_debug;
 use crate::model::Verdict;
@@ -44,7 +44,7 @@ impl<'a, 'b> Editor<'a, 'b> {
             return Ok(());
         }
         let helpers = self.helpers;
-        let can_edit = helpers.has(Role::Validator) && helpers.has(Role::Reference);
+        let can_edit = helpers.has(HelperRole::Validator) && helpers.has(HelperRole::Reference);
         self.try_seeds(seeds.take(if can_edit { SEEDS_TRIED_BEFORE_EDITS } else { SEEDS_TRIED }))?;
         if can_edit && self.best().files.input.len() <= MAX_EDITED_BYTES && self.helpers_can_judge()
         {

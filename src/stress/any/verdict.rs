@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::helpers::{Conventions, Helpers, Role, Test};
+use super::helpers::{Conventions, HelperRole, Helpers, Test};
 use super::words::WordRules;
 use crate::judge::TestFiles;
 use crate::model::Verdict;
@@ -31,7 +31,7 @@ impl Helpers {
         byte_for_byte: bool,
     ) -> Result<Verdict> {
         let answer = &test.files.answer;
-        let is_right = if self.has(Role::Checker) {
+        let is_right = if self.has(HelperRole::Checker) {
             self.objection(test, printed)?.is_none()
         } else if byte_for_byte {
             return Ok(output::judge(answer, printed, true));

@@ -1,10 +1,13 @@
 //! Where the line breaks of an input go. A program that reads by lines may take only some layouts.
 
+use std::sync::Arc;
+
 use bstr::ByteSlice;
 
+use super::answers::Answers;
 use super::batch::{Batch, Deck};
-use crate::judge::{self, Judged};
-use crate::model::{Case, Source};
+use crate::judge;
+use crate::model::{PlainCase, Source};
 use crate::stress::test_text::as_a_judge_stores;
 
 /// About as in the judge's sample.
@@ -15,10 +18,9 @@ const FLOWING_LINE: usize = 20;
 /// each layout meets each size of batch.
 const BATCHES_PER_ROUND: u64 = 11;
 
-/// Gives some of a search's batches other line breaks, where the judge's format allows them.
-pub(super) fn vary<G: Judged>(decks: &mut [Deck<G>], batch_number: u64) {
+/// Gives some of a search's batches other line breaks. Call it only where the judge's format allows them.
+pub(super) fn vary(decks: &mut [Deck], batch_number: u64) {
     let (width, flows_on) = match batch_number % BATCHES_PER_ROUND {
-        _ if !G::CASES_MAY_WRAP => return,
         2 => (SAMPLE_LINE, false),
         4 => (FLOWING_LINE, true),
         6 => (1, false),
@@ -42,8 +44,13 @@ pub(super) fn vary<G: Judged>(decks: &mut [Deck<G>], batch_number: u64) {
 
 /// The cases, with the line breaks that they have in `file`. A file that a judge could give goes in
 /// whole, with its own spacing too.
-pub(super) fn as_in_file<G: Judged>(cases: &[Case<G>], file: &[u8], source: Source) -> Batch<G> {
-    let plain = judge::input(cases);
+pub(super) fn as_in_file(
+    answers: &Arc<Answers>,
+    cases: &[PlainCase],
+    file: &[u8],
+    source: Source,
+) -> Batch {
+    let plain = judge::input(answers.game, cases);
     let mut text = as_a_judge_stores(file).unwrap_or_default();
     if !words(&text).eq(words(&plain)) {
         text = on_lines(words(&plain), &judge::lines_of_tokens(file));
@@ -52,14 +59,15 @@ pub(super) fn as_in_file<G: Judged>(cases: &[Case<G>], file: &[u8], source: Sour
         !text[at].is_ascii_whitespace() && (at == 0 || text[at - 1].is_ascii_whitespace())
     };
     let word_starts = (0..text.len()).filter(is_start).chain([text.len()]);
-    let head = words(judge::head::<G>(0).as_bytes()).count();
-    let starts: Vec<_> = word_starts.skip(head).step_by(judge::values_in_a_case::<G>()).collect();
+    let head = words(judge::head(answers.game, 0).as_bytes()).count();
+    let starts: Vec<_> =
+        word_starts.skip(head).step_by(judge::values_in_a_case(answers.game)).collect();
     let decks = cases.iter().zip(starts.windows(2)).map(|(&case, span)| Deck {
         case,
         source: Some(source),
         text: Some(text[span[0]..span[1]].into()),
     });
-    let mut batch = Batch::new(decks.collect());
+    let mut batch = Batch::new(answers, decks.collect());
     batch.files.input = text;
     batch
 }

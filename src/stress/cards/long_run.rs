@@ -1,13 +1,14 @@
 //! One run of so many different decks that a 32-bit key of the deck collides.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::answers::Answers;
 use super::batch::Batch;
-use crate::judge::Judged;
-use crate::model::random::shuffles;
-use crate::model::{Case, Rules, Verdict};
+use crate::model::random::shuffles_of;
+use crate::model::{PlainCase, Rules, Verdict};
 use crate::stress::runner::{Runner, Trial};
 
 /// Seven pairs of these are expected to share a key, so all are apart once in 1,400 runs.
@@ -19,16 +20,17 @@ pub(super) const MIN_DEFAULT_BATCH: usize = 200;
 const DECKS_FOR_THE_PACE: usize = 2000;
 
 /// As many shuffles as fit in `work`, up to `max_decks`.
-pub(super) fn run<G: Judged>(
+pub(super) fn run(
+    answers: &Arc<Answers>,
     runner: &Runner,
     seed: u64,
     rules: Rules,
     max_decks: usize,
     work: Duration,
-) -> Result<Trial<Batch<G>>> {
+) -> Result<Trial<Batch>> {
     let batch = |count| {
-        let cases = shuffles(seed).map(|case| rules.first(smallest(case)));
-        Batch::<G>::of_cases(&Vec::from_iter(cases.take(max_decks.min(count))))
+        let cases = shuffles_of(answers.game, seed).map(|case| rules.first(smallest(case)));
+        Batch::of_cases(answers, &Vec::from_iter(cases.take(max_decks.min(count))))
     };
     let first = batch(DECKS_FOR_THE_PACE).settle(runner)?;
     let fitting =
@@ -44,8 +46,8 @@ pub(super) fn run<G: Judged>(
 }
 
 /// The quickest standard game on the same deck.
-fn smallest<G: Judged>(mut case: Case<G>) -> Case<G> {
-    for (index, setting) in G::SETTINGS.iter().enumerate() {
+fn smallest(mut case: PlainCase) -> PlainCase {
+    for (index, setting) in case.game.settings.iter().enumerate() {
         case = case.with_setting(index, *setting.standard.start());
     }
     case

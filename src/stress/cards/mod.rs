@@ -1,5 +1,6 @@
 //! A card game as a problem. One input holds many decks, so they are run in batches.
 
+mod answers;
 mod batch;
 mod explain;
 mod given;

@@ -1,24 +1,23 @@
 //! The first wrong move of a program that writes its moves when asked. docs/stress.md has the format.
 
-use crate::diff::isolate::play_out;
-use crate::diff::{Detail, Label, first_wrong_move};
-use crate::judge::{self, Judged};
-use crate::model::Case;
+use crate::diff::{Detail, Label, Lockstep, first_wrong_move, play_out};
+use crate::judge::{self, BuiltIn};
+use crate::model::PlainCase;
 use crate::stress::runner::Runner;
 
 const HINT: &str = "to see the first wrong move, write the moves to standard error when TWINDECK_TRACE is set (docs/stress.md)";
 
 /// A report's lines on the program's moves in this case.
-pub(super) fn describe<G: Judged>(runner: &Runner, case: &Case<G>) -> Detail {
+pub(super) fn describe(built_in: &BuiltIn, runner: &Runner, case: &PlainCase) -> Detail {
     let (Ok(stderr), Ok((_, expected))) =
-        (runner.trace(&judge::input(&[*case])), play_out(&G::oracle(), case))
+        (runner.trace(&judge::input(case.game, &[*case])), play_out(case))
     else {
         return Detail::default();
     };
     let text = String::from_utf8_lossy(&stderr);
     let lines: Vec<_> = text.lines().filter_map(read_line).collect();
-    let written = G::states_written(&lines, &expected);
-    first_wrong_move(&expected, &written, "the program").unwrap_or_else(|| {
+    let written = (built_in.states_written)(&lines, &expected);
+    first_wrong_move(&Lockstep::new(&expected, &written), "the program").unwrap_or_else(|| {
         let mut detail = Detail::default();
         detail.field(Label::Note, HINT);
         detail

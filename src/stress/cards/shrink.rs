@@ -6,8 +6,7 @@ use std::time::Duration;
 use super::batch::{Batch, Deck};
 use crate::diff::delta_debug;
 use crate::generate::climb::Probe;
-use crate::judge::Judged;
-use crate::model::{Case, Verdict};
+use crate::model::{PlainCase, Verdict};
 use crate::report::Shuffles;
 use crate::stress::runner::Trial;
 use crate::stress::shrinker::Shrinker;
@@ -20,8 +19,8 @@ const SIMPLIFYING_WORK: Duration = Duration::from_secs(2);
 const CONFIRMATIONS: usize = 8;
 const CONFIRMING_WORK: Duration = Duration::from_millis(500);
 
-impl<G: Judged> Shrinker<'_, Batch<G>> {
-    pub(super) fn shrink(&mut self, shuffles: &Shuffles<G>) {
+impl Shrinker<'_, Batch> {
+    pub(super) fn shrink(&mut self, shuffles: &Shuffles) {
         if self.verdict() == Verdict::TLE {
             return self.shrink_hang();
         }
@@ -43,11 +42,11 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
         self.best.attempt.verdict
     }
 
-    fn decks(&self) -> Vec<Deck<G>> {
+    fn decks(&self) -> Vec<Deck> {
         self.best.test.decks.clone()
     }
 
-    fn try_batch(&mut self, batch: Batch<G>) -> Option<Trial<Batch<G>>> {
+    fn try_batch(&mut self, batch: Batch) -> Option<Trial<Batch>> {
         let mut time = self.runner.judge.timeout;
         if batch.decks.len() > 1 {
             time += self.runner.sizer().patience(batch.decks.len());
@@ -56,7 +55,7 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
     }
 
     /// Takes the batch if it fails in the same way.
-    fn offer_batch(&mut self, batch: Batch<G>) -> bool {
+    fn offer_batch(&mut self, batch: Batch) -> bool {
         let Some(trial) = self.try_batch(batch).filter(|trial| self.best.fails_like(trial)) else {
             return false;
         };
@@ -64,8 +63,8 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
         true
     }
 
-    fn offer(&mut self, decks: &[Deck<G>]) -> bool {
-        self.offer_batch(Batch::new(decks.to_vec()))
+    fn offer(&mut self, decks: &[Deck]) -> bool {
+        self.offer_batch(Batch::new(&self.best.test.answers, decks.to_vec()))
     }
 
     /// The first wrong line usually points at the deck; leaked state, at the one before too. False
@@ -94,7 +93,8 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
     /// Every try costs a wait, so tries get a short one and only the result gets the full time.
     fn shrink_hang(&mut self) {
         let (runner, tries, all) = (self.runner, self.tries, self.decks());
-        let mut hangs = |batch: Batch<G>| {
+        let answers = self.best.test.answers.clone();
+        let mut hangs = |batch: Batch| {
             let mut time = runner.sizer().patience(batch.decks.len());
             if batch.decks.len() == 1 {
                 time = time.min(runner.judge.timeout);
@@ -102,10 +102,11 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
             let trial = self.spend(batch.run(runner, time));
             trial.is_some_and(|trial| trial.attempt.verdict == Verdict::TLE)
         };
-        let fewer = delta_debug(all.clone(), tries, |decks| hangs(Batch::new(decks.to_vec())));
+        let fewer =
+            delta_debug(all.clone(), tries, |decks| hangs(Batch::new(&answers, decks.to_vec())));
         if fewer.len() < all.len() {
             self.offer(&fewer);
-        } else if !hangs(Batch::new(fewer)) {
+        } else if !hangs(Batch::new(&answers, fewer)) {
             self.is_flaky = self.error.is_none();
         }
     }
@@ -113,11 +114,11 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
     /// False if the layout is what the program fails on.
     fn put_each_deck_on_a_line(&mut self) -> bool {
         !self.best.test.has_own_layout()
-            || self.offer_batch(Batch::of_cases(&self.best.test.cases()))
+            || self.offer_batch(Batch::of_cases(&self.best.test.answers, &self.best.test.cases()))
     }
 
     /// Runs simpler decks in ever larger groups, and halves a group that fails.
-    fn simplify(&mut self, shuffles: &Shuffles<G>) {
+    fn simplify(&mut self, shuffles: &Shuffles) {
         let cases = self.best.test.cases();
         let (case, copies) = (cases[0], cases.len());
         if copies > 2 || cases[copies - 1] != case {
@@ -128,7 +129,10 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
         while !rest.is_empty() && work < SIMPLIFYING_WORK && !self.tries.are_spent() {
             let group = &rest[..size.min(rest.len())];
             let cases: Vec<_> = group.iter().flat_map(|&case| vec![case; copies]).collect();
-            let Some(trial) = self.try_batch(Batch::of_cases(&cases)) else { return };
+            let Some(trial) = self.try_batch(Batch::of_cases(&self.best.test.answers, &cases))
+            else {
+                return;
+            };
             work += trial.attempt.run.judged_time();
             if group.len() == 1 && self.best.fails_like(&trial) {
                 self.best = trial;
@@ -155,18 +159,18 @@ impl<G: Judged> Shrinker<'_, Batch<G>> {
 }
 
 /// Simplest first: lower settings, then a shorter game.
-fn simpler_than<G: Judged>(case: Case<G>, shuffles: &Shuffles<G>) -> Vec<Case<G>> {
-    let mut probe = Probe::new();
-    let mut length = |case: &Case<G>| probe.measure(case).map_or(0, |measures| measures.length());
+fn simpler_than(case: PlainCase, shuffles: &Shuffles) -> Vec<PlainCase> {
+    let mut probe = Probe::new(case.game);
+    let mut length = |case: &PlainCase| probe.measure(case).map_or(0, |measures| measures.length());
     let mut games = Vec::new();
-    for (index, setting) in G::SETTINGS.iter().enumerate().filter(|(_, it)| !it.is_rule()) {
+    for (index, setting) in case.game.settings.iter().enumerate().filter(|(_, it)| !it.is_rule()) {
         for lower in *setting.standard.start()..case.settings()[index] {
             let case = case.with_setting(index, lower);
             games.push((case, length(&case)));
         }
     }
     games.extend(shuffles.0.iter().map(|(case, measures)| (*case, measures.length())));
-    let size = |&(case, length): &(Case<G>, u64)| (case.settings().to_vec(), length);
+    let size = |&(case, length): &(PlainCase, u64)| (case.settings().to_vec(), length);
     let own_size = size(&(case, length(&case)));
     games.retain(|game| size(game) < own_size);
     games.sort_by_cached_key(size);

@@ -59,7 +59,7 @@ impl<G: Judged> Executor for Fake<G> {
         (self.0)(&mut play);
         let mut run = Run {
             ending: Ending::Exited(ExitStatus::from_raw(play.status << 8)),
-            stdout: judge::answers::<G>(1, &G::scout().play_batch(&play.cases)),
+            stdout: judge::typed_answers::<G>(1, &G::scout().play_batch(&play.cases)),
             stderr: play.stderr.into(),
             cpu: Duration::from_secs_f64(play.seconds),
             asleep: Duration::from_secs_f64(play.sleep_seconds),
@@ -87,13 +87,21 @@ impl Desk {
         FindingStore::new(self.0.path())
     }
 
-    pub fn drawing<G: Judged>(&self, mix: Mix, cases: u64, seed: u64) -> CardProblem<G> {
-        self.within(mix, Budget::of_cases(cases), seed)
+    pub fn drawing<G: Judged>(&self, mix: Mix, cases: u64, seed: u64) -> CardProblem {
+        self.within::<G>(mix, Budget::of_cases(cases), seed)
     }
 
-    pub fn within<G: Judged>(&self, mix: Mix, budget: Budget, seed: u64) -> CardProblem<G> {
+    pub fn within<G: Judged>(&self, mix: Mix, budget: Budget, seed: u64) -> CardProblem {
         let header = Header { seed: Some(seed), ..Header::new(Command::Stress) };
-        CardProblem::drawing(header, (mix, budget), Rules::Only(0), None, &self.store()).unwrap()
+        CardProblem::drawing(
+            G::built_in(),
+            header,
+            (mix, budget),
+            Rules::Only(0),
+            None,
+            &self.store(),
+        )
+        .unwrap()
     }
 
     pub fn context(&self) -> Context<'static> {
@@ -119,10 +127,10 @@ impl Desk {
     }
 }
 
-pub fn given<G: Judged>(file: &[u8]) -> CardProblem<G> {
-    let cases = judge::read_input(file).unwrap();
+pub fn given<G: Judged>(file: &[u8]) -> CardProblem {
+    let cases = judge::read_plainly(G::built_in().game, file).unwrap();
     let decks = GivenDecks { path: Path::new("a.in"), cases, judge_input: Some(file.to_vec()) };
-    CardProblem::given(Header::new(Command::Stress), decks, None, None).unwrap()
+    CardProblem::given(G::built_in(), Header::new(Command::Stress), decks, None, None).unwrap()
 }
 
 /// The sample and then shuffles, so many cases in all.

@@ -25,12 +25,15 @@ fn inputs<G: Judged>(problem: &impl Problem) -> Vec<String> {
 
 #[test]
 fn the_sample_goes_first_and_byte_for_byte() {
-    assert_eq!(inputs::<Game>(&Desk::new().drawing::<Game>(Mix::Uniform, 3, 1))[0], Game::SAMPLE);
+    assert_eq!(
+        inputs::<Game>(&Desk::new().drawing::<Game>(Mix::Uniform, 3, 1))[0],
+        Game::built_in().sample
+    );
 }
 
 #[test]
 fn an_input_goes_in_one_run_and_keeps_its_lines_however_it_was_saved() {
-    let clean = Game::SAMPLE.replace(" 7 ", "   7\n\n");
+    let clean = Game::built_in().sample.replace(" 7 ", "   7\n\n");
     let utf_16 = "\u{feff}".encode_utf16().chain(clean.encode_utf16()).flat_map(u16::to_le_bytes);
     for file in [
         clean.clone().into_bytes(),
@@ -45,7 +48,9 @@ fn an_input_goes_in_one_run_and_keeps_its_lines_however_it_was_saved() {
     let typed = format!("Sample Input\n{}", clean.replace(" 10 ", ",K,").replace("\n0\n", ""));
     assert_eq!(inputs::<Game>(&given::<Game>(typed.as_bytes())), [clean.replace("   ", " ")]);
 
-    let large = judge::input(&Vec::from_iter(shuffles::<HitOrMiss>(1).take(12_000)));
+    let large = judge::write_input(&Vec::from_iter(shuffles::<HitOrMiss>(1).take(12_000)))
+        .unwrap()
+        .into_bytes();
     assert_eq!(inputs::<HitOrMiss>(&given::<HitOrMiss>(&large)), [str::from_utf8(&large).unwrap()]);
 }
 

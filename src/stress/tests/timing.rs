@@ -18,7 +18,7 @@ use crate::stress::timed::TimedPrograms;
 use crate::stress::{CardProblem, Problem};
 use crate::timing::{Benchmark, Input, Sample, Version, Versions};
 
-type Batch = <CardProblem<Game> as Problem>::Test;
+type Batch = <CardProblem as Problem>::Test;
 
 /// Two versions whose runs take what a function says, on a clock that only those runs move.
 struct MadeUp<F> {
@@ -46,7 +46,7 @@ impl<F: Fn(Version, f64) -> f64> Versions for MadeUp<F> {
 
 /// The report, and the decks of every run.
 fn compare(
-    problem: &CardProblem<Game>,
+    problem: &CardProblem,
     seconds: impl Fn(Version, f64) -> f64,
 ) -> (Report, Vec<Vec<Case<Game>>>) {
     let versions = MadeUp { seconds, clock: Cell::new(Instant::now()), runs: RefCell::default() };
@@ -56,8 +56,10 @@ fn compare(
     (report, versions.runs.into_inner())
 }
 
-fn given_shuffles(count: usize) -> CardProblem<Game> {
-    given(&judge::input(&Vec::from_iter(shuffles::<Game>(1).take(count))))
+fn given_shuffles(count: usize) -> CardProblem {
+    given::<Game>(
+        judge::write_input(&Vec::from_iter(shuffles::<Game>(1).take(count))).unwrap().as_bytes(),
+    )
 }
 
 #[test]

@@ -135,8 +135,7 @@ fn a_batch_finding_marks_the_wrong_game_and_shows_its_move() {
         let mut sizes: Vec<_> = cases.iter().map(|case| case.cards().len()).collect();
         sizes.sort();
         assert!(sizes.len() == 12 && sizes[10] == 1 && sizes[11] <= most_cards, "{report}");
-        let text = report.to_string().replace(folder.path("").to_str().unwrap(), "");
-        let text = without_line_numbers(text.split_once("\n\n").unwrap().1);
+        let text = without_line_numbers(&finding_text(&report, &folder));
         snapshot!(format!("cli/report-lane-{name}"), text);
 
         let again = Check::new(engine).replay(folder.path("findings")).run().unwrap().to_string();
@@ -163,4 +162,99 @@ fn a_fuzzers_input_meets_the_same_batch_in_the_target_and_in_replay() {
     let report = Check::new(engine).replay(folder.path("my_standard")).run().unwrap().to_string();
     let original = crash.lines().find_map(|line| line.strip_prefix("in the original, ")).unwrap();
     assert!(report.contains(original.split(", for case").next().unwrap()), "{report}");
+}
+
+/// Wrong only where every lane holds the same game.
+struct ShortcutForCopies;
+
+impl Engine<TenTwentyThirty> for ShortcutForCopies {
+    fn play(&self, case: &Case) -> Outcome {
+        ten_twenty_thirty::Fast::default().play(case)
+    }
+
+    fn play_batch(&self, cases: &[Case]) -> Vec<Outcome> {
+        let are_copies = cases.len() >= 32 && cases.iter().all(|case| *case == cases[0]);
+        cases
+            .iter()
+            .map(|case| if are_copies { Outcome::Win(0) } else { self.play(case) })
+            .collect()
+    }
+}
+
+#[test]
+fn a_check_by_count_watches_lanes_and_gives_batches_of_every_shape() {
+    let report =
+        plain_check(Lanes::SwapTwoRulesWhenWatched, &Folder::new().path("")).run().unwrap();
+    assert!(report.to_string().contains("the difference cancels out"), "{report}");
+    let report = plain_check(ShortcutForCopies, &Folder::new().path(""))
+        .cases(1000)
+        .fail_fast()
+        .run()
+        .unwrap();
+    let cases = report.failing_cases::<TenTwentyThirty>();
+    assert!(cases.len() == 32 && cases[0].cards().len() == 1, "{report}");
+}
+
+/// The first player's lane gives up after three hits, so no later player is shown at all.
+struct FirstPlayerGivesUp;
+
+impl Engine<HitOrMiss> for FirstPlayerGivesUp {
+    fn play(&self, case: &hit_or_miss::Case) -> hit_or_miss::Outcome {
+        hit_or_miss::Fast::default().play(case)
+    }
+
+    fn play_showing(
+        &self,
+        case: &hit_or_miss::Case,
+        show: &mut dyn FnMut(&hit_or_miss::State),
+    ) -> hit_or_miss::Outcome {
+        hit_or_miss::Fast::default().play_showing(case, show)
+    }
+
+    fn play_batch(&self, cases: &[hit_or_miss::Case]) -> Vec<hit_or_miss::Outcome> {
+        self.play_batch_showing(cases, usize::MAX, &mut |_| {})
+    }
+
+    fn play_batch_showing(
+        &self,
+        cases: &[hit_or_miss::Case],
+        watched: usize,
+        show: &mut dyn FnMut(&hit_or_miss::State),
+    ) -> Vec<hit_or_miss::Outcome> {
+        let mut outcomes = Vec::from_iter(cases.iter().map(|case| self.play(case)));
+        // It needs a neighbour of its own size that is won, and is not a copy.
+        if let [neighbour, case, ..] = cases
+            && (case.players() > 1 && case.cards().len() > 3 && outcomes[0].last_cards().is_some())
+            && (neighbour.cards().len() == case.cards().len() && neighbour.cards() != case.cards())
+        {
+            outcomes[1] = hit_or_miss::Outcome::UNWINNABLE;
+            states(self, case).iter().take(if watched == 1 { 3 } else { 0 }).for_each(show);
+        }
+        outcomes
+    }
+}
+
+#[test]
+fn a_batch_finding_names_the_right_player_and_its_neighbour_is_shrunk_too() {
+    let report = plain_check(FirstPlayerGivesUp, &Folder::new().path(""))
+        .cases(1000)
+        .fail_fast()
+        .run()
+        .unwrap();
+    let (text, cases) = (report.to_string(), report.failing_cases::<HitOrMiss>());
+    assert!(cases.len() == 2 && cases.iter().all(|case| case.cards().len() == 4), "{text}");
+    let left_out = text.lines().find(|line| line.starts_with("the batch never shows"));
+    assert!(left_out.is_some_and(|line| line.contains("player 1")), "{text}");
+}
+
+#[test]
+fn an_artifact_of_a_position_or_of_the_parser_is_not_taken_for_a_deck() {
+    for target in ["position", "parser"] {
+        let corpus = in_repo(&format!("tests/corpus/ten_twenty_thirty_{target}"));
+        let report = Check::new(Naive).replay(corpus).run().unwrap();
+        assert!(
+            !report.passed() && report.to_string().contains("only for twindeck's own code"),
+            "{report}"
+        );
+    }
 }

@@ -9,8 +9,8 @@ use crate::support::*;
 fn finding<G: Game>(engine: impl Engine<G>) -> (Report, String) {
     let folder = Folder::new();
     let report = plain_check(engine, &folder.path("findings")).run().unwrap();
-    let text = report.to_string().replace(folder.path("").to_str().unwrap(), "");
-    (report, text.split_once("\n\n").expect("a finding").1.to_owned())
+    let text = finding_text(&report, &folder);
+    (report, text)
 }
 
 fn shrinks_to_a_dozen_cards<G: Game>(name: &str, engine: impl Engine<G>) {

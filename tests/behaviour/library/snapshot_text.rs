@@ -111,11 +111,14 @@ impl Engine<TenTwentyThirty> for OneLane {
     fn play_batch_showing(
         &self,
         cases: &[ten_twenty_thirty::Case],
-        _: usize,
+        watched: usize,
         show: &mut dyn FnMut(&State),
     ) -> Vec<Outcome> {
         let mut outcomes = Fast::default().play_batch(cases);
-        outcomes[20] = Showing(Fault::RulesSwapped).play_showing(&cases[20], show);
+        if let Some(case) = cases.get(20) {
+            let show: &mut dyn FnMut(&State) = if watched == 20 { show } else { &mut |_| {} };
+            outcomes[20] = Showing(Fault::RulesSwapped).play_showing(case, show);
+        }
         outcomes
     }
 }
@@ -126,4 +129,72 @@ fn a_fault_in_one_lane_is_marked_with_its_move() {
     let marks = marks(&text);
     assert!(marks[0].contains("Loss: 115 (in a batch: Loss: 172)"), "{text}");
     assert!(marks[2].contains("this has  | deal "), "{text}");
+}
+
+/// Right, but for one habit.
+#[derive(Clone, Copy, PartialEq)]
+enum Habit {
+    Declines,
+    OneOutcomeTooMany,
+    CountsFromAMillion,
+}
+
+impl Engine<TenTwentyThirty> for Habit {
+    fn play(&self, case: &ten_twenty_thirty::Case) -> Outcome {
+        Fast::default().play(case)
+    }
+
+    fn play_showing(
+        &self,
+        case: &ten_twenty_thirty::Case,
+        show: &mut dyn FnMut(&State),
+    ) -> Outcome {
+        if *self == Self::CountsFromAMillion {
+            (0..20).for_each(|deal| show(&State::new(1_000_000 + deal, [1], [[1]], 0)));
+        }
+        self.play(case)
+    }
+
+    fn play_batch(&self, cases: &[ten_twenty_thirty::Case]) -> Vec<Outcome> {
+        let extra = (*self == Self::OneOutcomeTooMany).then_some(Outcome::Win(1));
+        cases.iter().map(|case| self.play(case)).chain(extra).collect()
+    }
+
+    fn plays(&self, _: &ten_twenty_thirty::Case) -> bool {
+        *self != Self::Declines
+    }
+}
+
+fn refusal(text: impl FnOnce() -> String) -> String {
+    let cause = catch_unwind(AssertUnwindSafe(|| assert_agreed(&text()))).unwrap_err();
+    cause
+        .downcast_ref::<&str>()
+        .map(|it| it.to_string())
+        .unwrap_or_else(|| *cause.downcast().unwrap())
+}
+
+#[test]
+fn a_snapshot_that_checked_nothing_or_cannot_be_compared_fails() {
+    let sample = twindeck::judge::sample();
+    for (habit, cases, words) in [
+        (Habit::Declines, &sample[..], "compared on no case"),
+        (Habit::OneOutcomeTooMany, &sample, "outcomes for a batch of"),
+        (Habit::CountsFromAMillion, &sample, "numbers its moves differently"),
+        (Habit::OneOutcomeTooMany, &[], "would check nothing"),
+    ] {
+        let refusal = refusal(|| games(&habit, cases));
+        assert!(refusal.contains(words), "{refusal}");
+    }
+    assert!(refusal(String::new).contains("nothing was checked"));
+}
+
+#[test]
+fn an_engine_that_knows_only_the_exact_rule_is_told_so() {
+    let exact_only = |case: &hit_or_miss::Case| {
+        hit_or_miss::Naive.play(&case.with_give_up(hit_or_miss::GiveUp::Exact))
+    };
+    let known_faults = cases("known-faults.in");
+    assert!(refusal(|| games(&exact_only, &known_faults)).contains("only the stall rule differs"));
+    let always_wrong = |_: &hit_or_miss::Case| hit_or_miss::Outcome::UNWINNABLE;
+    assert!(!refusal(|| games(&always_wrong, &known_faults)).contains("only the stall"));
 }

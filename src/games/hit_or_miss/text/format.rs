@@ -3,14 +3,15 @@
 use super::trace;
 use crate::games::hit_or_miss::case::MAX_PLAYERS;
 use crate::games::hit_or_miss::position::Position;
-use crate::games::hit_or_miss::{Case, Fast, HitOrMiss, Outcome, State};
-use crate::judge::{Judged, Sealed, write_small_numbers};
+use crate::games::hit_or_miss::{Fast, HitOrMiss, Outcome, State};
+use crate::judge::{BuiltIn, Judged, Reader, Sealed, write_small_numbers};
 use crate::model::case::MAX_CARDS;
-use crate::model::{Engine, JudgeFormat};
-use crate::simd::Simd;
+use crate::model::{JudgeFormat, JudgeLayout, Moves, PlainEngine, PlainGame};
 
-pub(in super::super) const FORMAT: JudgeFormat<HitOrMiss> =
-    JudgeFormat { is_counted: true, written_settings: 1, write_answer };
+pub(in super::super) const FORMAT: JudgeFormat<HitOrMiss> = JudgeFormat {
+    layout: JudgeLayout { is_counted: true, written_settings: 1, fuzz_prefix: "hit_or_miss" },
+    write_answer,
+};
 
 fn write_answer(out: &mut Vec<u8>, number: u64, outcome: &Outcome) {
     out.extend_from_slice(b"Case ");
@@ -25,45 +26,42 @@ fn write_answer(out: &mut Vec<u8>, number: u64, outcome: &Outcome) {
 impl Sealed for HitOrMiss {}
 
 impl Judged for HitOrMiss {
-    const ALIAS: &'static str = "soj1003";
-    const FUZZ_PREFIX: &'static str = "hit_or_miss";
-    const SAMPLE: &'static str = include_str!("sample.in");
-    const CASES_MAY_WRAP: bool = false;
-
-    type Position = Position;
-
-    fn fast(level: Simd) -> Option<impl Engine<Self>> {
-        Fast::at(level)
+    fn built_in() -> &'static BuiltIn {
+        &BUILT_IN
     }
+}
 
-    fn trace(case: &Case, outcome: &Outcome, states: &[State]) -> String {
-        trace::trace(case, outcome, states)
-    }
+static BUILT_IN: BuiltIn = BuiltIn {
+    game: PlainGame::of::<HitOrMiss>(),
+    sample: include_str!("sample.in"),
+    cases_may_wrap: false,
+    fast: |cpu| PlainEngine::new(Fast::on(cpu)),
+    position: |bytes, levels| Position::decode(bytes).mid_game(levels),
+    read_whole: Reader::read_whole::<HitOrMiss>,
+    trace: |case, answer, moves| {
+        trace::trace(&case.typed(), answer.outcome::<HitOrMiss>(), moves.states())
+    },
+    states_written,
+    census_event: |moves| {
+        moves.states::<State>().iter().all(|state| state.hit.is_none()).then_some("never a hit")
+    },
+};
 
-    fn states_written(lines: &[(u64, Vec<Vec<u8>>)], oracle: &[State]) -> Vec<State> {
-        let mut states = Vec::new();
-        for player in 0..MAX_PLAYERS {
-            let hits =
-                oracle.iter().filter(|state| state.player == player as u8 && state.hit.is_some());
-            let own = lines.iter().filter(|(number, _)| *number == player as u64 + 1);
-            for (right, (_, lists)) in hits.zip(own) {
-                if let [card, hand] = &lists[..]
-                    && hand.len() <= MAX_CARDS
-                {
-                    states.push(State::new(
-                        right.round,
-                        player,
-                        card.first().copied(),
-                        right.count,
-                        hand,
-                    ));
-                }
+fn states_written(lines: &[(u64, Vec<Vec<u8>>)], oracle: &Moves) -> Moves {
+    let (oracle, mut states) = (oracle.states::<State>(), Moves::default());
+    let mut show = states.recorder();
+    for player in 0..MAX_PLAYERS {
+        let hits =
+            oracle.iter().filter(|state| state.player == player as u8 && state.hit.is_some());
+        let own = lines.iter().filter(|(number, _)| *number == player as u64 + 1);
+        for (right, (_, lists)) in hits.zip(own) {
+            if let [card, hand] = &lists[..]
+                && hand.len() <= MAX_CARDS
+            {
+                show(&State::new(right.round, player, card.first().copied(), right.count, hand));
             }
         }
-        states
     }
-
-    fn census_event(states: &[State]) -> Option<&'static str> {
-        states.iter().all(|state| state.hit.is_none()).then_some("never a hit")
-    }
+    drop(show);
+    states
 }

@@ -25,7 +25,7 @@ impl Fast {
         Cpu::at(level).map(Self)
     }
 
-    pub(super) fn on(cpu: Cpu) -> Self {
+    pub(crate) fn on(cpu: Cpu) -> Self {
         Self(cpu)
     }
 

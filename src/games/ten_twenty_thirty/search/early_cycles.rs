@@ -65,15 +65,15 @@ fn dealt_afresh(state: &State) -> Option<Fresh> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diff::isolate::play_out;
-    use crate::games::ten_twenty_thirty::Naive;
+    use crate::diff::play_out;
 
     #[test]
     fn the_first_decks_given_are_standard_and_on_their_cycle_by_deal_twenty() {
         for case in &search(&mut Rng::with_seed(1), 10_000)[..5] {
-            let (outcome, states) = play_out(&Naive, case).unwrap();
+            let (answer, moves) = play_out(&case.plain()).unwrap();
+            let (outcome, states) = (answer.outcome::<TenTwentyThirty>(), moves.states());
             assert!(case.is_standard() && matches!(outcome, Outcome::Draw(_)), "{case}");
-            assert!(cycle_start(&states).unwrap() <= 20, "{case}");
+            assert!(cycle_start(states).unwrap() <= 20, "{case}");
         }
     }
 }

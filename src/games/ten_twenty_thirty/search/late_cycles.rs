@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::backwards::PILES;
 use crate::games::ten_twenty_thirty::{Case, Fast, Outcome, TenTwentyThirty};
 use crate::model::Engine;
+use crate::model::PlainGame;
 use crate::model::random::{shuffle, shuffled};
 
 const GOING: usize = PILES - 2;
@@ -39,7 +40,7 @@ pub(crate) fn search(rng: &mut Rng, games: usize) -> Vec<Case> {
 }
 
 fn opening(rng: &mut Rng) -> Case {
-    let mut case = shuffled::<TenTwentyThirty>(rng);
+    let mut case: Case = shuffled(PlainGame::of::<TenTwentyThirty>(), rng).typed();
     let cards = case.cards_mut();
     for pile in 0..GOING {
         let places = [pile, pile + PILES, pile + 2 * PILES];

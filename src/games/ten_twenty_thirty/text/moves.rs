@@ -51,7 +51,7 @@ fn table_after(deal: &Deal) -> State {
 }
 
 fn no_deal(after: &State) -> String {
-    let mut digest = Digest::new();
+    let mut digest = Digest::default();
     digest.add(&[&after.cards[..], &after.ends, &[after.next_pile]].concat());
     format!("deal {}: no deal leads to this table ({digest})", after.deal)
 }

@@ -10,7 +10,7 @@ const READ_BYTES: usize = 1 << 16;
 /// How much of a line is quoted on each side of an error.
 const CONTEXT_BYTES: usize = 160;
 
-pub(super) struct Source<'a> {
+pub(super) struct Buffer<'a> {
     stream: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
     at: usize,
@@ -20,7 +20,7 @@ pub(super) struct Source<'a> {
     mark: Range<usize>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Buffer<'a> {
     pub fn new(stream: impl Read + 'a) -> Self {
         let stream = Box::new(stream);
         Self { stream, buffer: Vec::new(), at: 0, end: 0, exhausted: false, mark: 0..0 }

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::diff::isolate::{exit_now, is_dying, lock};
+use crate::diff::isolate::{doom, exit_now, is_dying, lock};
 use crate::report::Report;
 
 /// More than a test binary's failures, and a bound for a program that runs checks without end.
@@ -25,17 +25,17 @@ static CHECKS: Mutex<Checks> = Mutex::new(Checks { running: 0, failed_reports: V
 static ONE_ENDED: Condvar = Condvar::new();
 
 /// Counts a check as running for as long as it lives.
-pub(super) struct Running(());
+pub(crate) struct OpenCheck(());
 
-impl Running {
+impl OpenCheck {
     pub fn start() -> Self {
         lock(&CHECKS).running += 1;
         Self(())
     }
 
-    /// Does not return if an engine has tried to kill the process.
+    /// Does not return if an engine has made it impossible to go on.
     pub fn finish(self, report: &Report) {
-        if !report.findings().is_empty() {
+        if !report.passed() {
             let reports = &mut lock(&CHECKS).failed_reports;
             if reports.len() == MAX_REPORTS_KEPT {
                 reports.pop_front();
@@ -51,12 +51,20 @@ impl Running {
                 // Not `eprintln!`, whose text a test harness would hold back too.
                 let _ = writeln!(io::stderr(), "{report}");
             }
-            exit_now();
+            exit_now(1);
         }
     }
 }
 
-impl Drop for Running {
+/// For a way in that cannot leave a lost engine's thread behind.
+pub(crate) fn end_the_process(report: &Report) -> ! {
+    let check = OpenCheck::start();
+    doom();
+    check.finish(report);
+    unreachable!("a doomed process ends when its checks do")
+}
+
+impl Drop for OpenCheck {
     fn drop(&mut self) {
         lock(&CHECKS).running -= 1;
         ONE_ENDED.notify_all();

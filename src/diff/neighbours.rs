@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 use fastrand::Rng;
 use rustc_hash::FxBuildHasher;
 
+use crate::model::PlainCase;
 use crate::model::random::{mutated, rng_for, shuffle, shuffled};
-use crate::model::{Case, Game, standard_settings};
 
 /// The games that a built-in engine plays at once.
 const LANES: usize = 32;
@@ -40,28 +40,36 @@ const SHAPES: [Shape; 10] = {
     ]
 };
 
-pub(crate) struct Neighbourhood<G> {
-    pub cases: Vec<Case<G>>,
+impl Shape {
+    /// The number of neighbours.
+    fn size(self, rng: &mut Rng) -> usize {
+        match self {
+            Self::Unrelated | Self::Quiet => rng.usize(LANES..3 * LANES),
+            Self::Copies | Self::NearCopies | Self::OddOneOut => {
+                rng.usize(LANES - 1..LANES + LANES / 4)
+            }
+        }
+    }
+}
+
+pub(crate) struct Neighbourhood {
+    pub cases: Vec<PlainCase>,
     /// The index of the game itself, or of one of its copies.
     pub at: usize,
 }
 
-impl<G: Game> Neighbourhood<G> {
+impl Neighbourhood {
     /// The same case and seed give the same batch. A standard case has standard neighbours.
-    pub fn of(case: &Case<G>, seed: u64, can_play: impl Fn(&Case<G>) -> bool) -> Self {
+    pub fn of(case: &PlainCase, seed: u64, can_play: &dyn Fn(&PlainCase) -> bool) -> Self {
         let rng = &mut rng_for(seed, FxBuildHasher.hash_one(case));
         let shape = SHAPES[rng.usize(..SHAPES.len())];
         let is_standard = case.is_standard();
-        let size = match shape {
-            Shape::Unrelated | Shape::Quiet => rng.usize(LANES..3 * LANES),
-            Shape::Copies | Shape::NearCopies | Shape::OddOneOut => {
-                rng.usize(LANES - 1..LANES + LANES / 4)
-            }
-        };
+        let size = shape.size(rng);
         // A batch all under one rule may take a path of its own.
         let mixes_rules = shape == Shape::OddOneOut || rng.bool();
-        let unrelated =
-            |rng: &mut Rng| if is_standard { shuffled(rng) } else { of_the_same_size(rng, case) };
+        let unrelated = |rng: &mut Rng| {
+            if is_standard { shuffled(case.game, rng) } else { of_the_same_size(rng, case) }
+        };
         let mut neighbour = || {
             let other = match shape {
                 Shape::Copies => return *case,
@@ -83,7 +91,7 @@ impl<G: Game> Neighbourhood<G> {
             }
             for _ in (0..SHORTER_GAMES).filter(|_| !is_standard) {
                 let cards = &case.cards()[rng.usize(..case.cards().len())..];
-                cases.insert(rng.usize(..cases.len()), Case::trusted(case.settings(), cards));
+                cases.insert(rng.usize(..cases.len()), case.game.trusted(case.settings(), cards));
             }
         }
         cases.retain(can_play);
@@ -91,35 +99,52 @@ impl<G: Game> Neighbourhood<G> {
         cases.insert(at, *case);
         Self { cases, at }
     }
+
+    /// A batch of the same shapes, as far as they can be made of a `pool` of games whose outcomes are
+    /// known already; and the game's index in it.
+    pub(super) fn among<T: Copy>(game: T, pool: &[T], rng: &mut Rng) -> (Vec<T>, usize) {
+        let shape = SHAPES[rng.usize(..SHAPES.len())];
+        let size = shape.size(rng);
+        let mut other = || pool[rng.usize(..pool.len())];
+        let mut games = match shape {
+            Shape::Unrelated | Shape::Quiet => (0..size).map(|_| other()).collect(),
+            Shape::Copies | Shape::NearCopies => vec![game; size],
+            Shape::OddOneOut => vec![other(); size],
+        };
+        let at = rng.usize(..=size);
+        games.insert(at, game);
+        (games, at)
+    }
 }
 
-fn with_its_bottom_shuffled<G: Game>(rng: &mut Rng, mut case: Case<G>) -> Case<G> {
+fn with_its_bottom_shuffled(rng: &mut Rng, mut case: PlainCase) -> PlainCase {
     let kept = rng.usize(..case.cards().len());
     shuffle(rng, &mut case.cards_mut()[kept..]);
     case
 }
 
 /// Any cards that the case could hold, under any settings that allow just those.
-fn of_the_same_size<G: Game>(rng: &mut Rng, case: &Case<G>) -> Case<G> {
+fn of_the_same_size(rng: &mut Rng, case: &PlainCase) -> PlainCase {
     let mut other = *case;
-    let highest = G::highest_card(case.settings());
+    let highest = case.highest_card();
     other.cards_mut().fill_with(|| rng.u8(1..=highest));
-    for (index, setting) in G::SETTINGS.iter().enumerate() {
+    for (index, setting) in case.game.settings.iter().enumerate() {
         other = other.with_setting_if_same_cards(index, rng.u8(setting.legal.clone()));
     }
     other
 }
 
-fn at_lowest_sizes<G: Game>(mut case: Case<G>) -> Case<G> {
-    for (index, lowest) in standard_settings::<G>().into_iter().enumerate() {
+fn at_lowest_sizes(mut case: PlainCase) -> PlainCase {
+    for (index, lowest) in case.game.standard_settings().into_iter().enumerate() {
         case = case.with_setting_if_same_cards(index, lowest);
     }
     case
 }
 
 /// With no `model`, the rule is the standard one.
-fn under_rule_of<G: Game>(mut case: Case<G>, model: Option<&Case<G>>) -> Case<G> {
-    for (index, _) in G::SETTINGS.iter().enumerate().filter(|(_, setting)| setting.is_rule()) {
+fn under_rule_of(mut case: PlainCase, model: Option<&PlainCase>) -> PlainCase {
+    for (index, _) in case.game.settings.iter().enumerate().filter(|(_, setting)| setting.is_rule())
+    {
         case = case.with_setting(index, model.map_or(0, |model| model.settings()[index]));
     }
     case
@@ -135,22 +160,23 @@ mod tests {
 
     #[test]
     fn neighbours_are_legal_and_come_in_every_shape() {
+        let game = crate::model::PlainGame::of::<HitOrMiss>();
         let data = [9, 5, 1, 3, 3, 9, 2, 7];
-        for case in [bytes::standard::<HitOrMiss>(&data), bytes::any(&data)] {
+        for case in [bytes::standard(game, &data), bytes::any(game, &data)] {
             let (mut has_copies, mut has_quiet, mut has_all_lanes_apart) = (false, false, false);
             let mut has_odd_one_out = false;
             for seed in 0..100 {
-                let Neighbourhood { cases, at } = Neighbourhood::of(&case, seed, |_| true);
+                let Neighbourhood { cases, at } = Neighbourhood::of(&case, seed, &|_| true);
                 assert!(cases[at] == case && cases.len() >= LANES);
                 for other in &cases {
-                    assert_eq!(Case::new(other.settings(), other.cards()), Ok(*other));
+                    assert_eq!(game.parse(&other.to_string()), Ok(*other));
                     assert_eq!(other.is_standard(), case.is_standard());
                 }
                 let different = FxHashSet::from_iter(&cases).len();
                 has_copies |= different == 1;
                 has_odd_one_out |= different == 2;
                 has_all_lanes_apart |= different > LANES;
-                has_quiet |= cases.iter().filter(|other| other.players() > 1).count() == 1;
+                has_quiet |= cases.iter().filter(|other| other.settings()[0] > 1).count() == 1;
             }
             assert!(has_copies && has_odd_one_out && has_quiet && has_all_lanes_apart);
         }

@@ -1,0 +1,235 @@
+//! The one check that every way in calls: some games, each alone in lockstep and then in batches.
+
+use rustc_hash::FxHashMap;
+
+use super::isolate::{Role, protect};
+use super::{AnswerKey, BatchCount, Engines, Expected, Failure, Neighbourhood, StateCount};
+use crate::model::random::rng_for;
+use crate::model::{InPlay, Moves, PlainCase};
+
+/// One game in this many is watched in a lane, among others. Its batch takes about as long as the
+/// oracle takes for one game.
+const WATCHED_ONE_IN: usize = 32;
+/// Watching every lane plays the batch once for each, so it is only for small ones.
+const MAX_LANES_WATCHED: usize = 100;
+
+/// The batches in which the games are played, once each has been played alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Batching {
+    /// The games are unrelated. This seed cuts them in two, and puts some in batches of every shape.
+    Varied(u64),
+    /// They are one batch, whose middle game is watched.
+    Whole,
+    /// They are one batch that has failed before, perhaps in one lane and for a few moves.
+    EveryLane,
+}
+
+/// Hears what the check does. An `index` is that of a case that the check was given.
+pub(crate) trait Listener {
+    fn may_go_on(&mut self) -> bool {
+        true
+    }
+
+    /// At least one engine has played this game, rightly or not.
+    fn compared(&mut self, index: usize, expected: &Expected, states: StateCount);
+
+    /// Every engine declines the game, or it is too long for the baseline.
+    fn skipped(&mut self, _index: usize) {}
+
+    /// A batch of games that were compared already has passed.
+    fn compared_in_a_lane(&mut self, _states: StateCount) {}
+
+    /// Each failure of one game or of one batch. There is at least one.
+    fn caught(&mut self, failures: Vec<Failure>);
+}
+
+/// A game that has been played alone. Its moves are kept only if it is to be watched in a lane.
+struct Played {
+    expected: Expected,
+    states: StateCount,
+    is_watched: bool,
+    /// The engines that played it rightly.
+    right: Vec<Role>,
+}
+
+impl Engines<'_> {
+    pub fn check(&self, cases: &[PlainCase], batching: Batching, listener: &mut dyn Listener) {
+        let mut games: Vec<Played> = Vec::new();
+        // The place in `games` of each case that was compared, in order.
+        let mut order = Vec::new();
+        // One batch often repeats a few decks, and the baseline is slow.
+        let mut places = FxHashMap::default();
+        for (index, case) in cases.iter().enumerate() {
+            if !listener.may_go_on() {
+                break;
+            }
+            if let Some(&place) = places.get(case) {
+                let Played { expected, states, .. } = &games[place];
+                listener.compared(index, expected, *states);
+                order.push(place);
+            } else if let Some(mut game) = self.check_alone(index, case, listener) {
+                game.is_watched = match batching {
+                    Batching::Varied(_) => games.len().is_multiple_of(WATCHED_ONE_IN),
+                    Batching::Whole => *case == cases[cases.len() / 2],
+                    Batching::EveryLane => cases.len() <= MAX_LANES_WATCHED,
+                };
+                if !game.is_watched {
+                    game.expected.moves = Moves::default();
+                }
+                if !matches!(batching, Batching::Varied(_)) {
+                    places.insert(case, games.len());
+                }
+                order.push(games.len());
+                games.push(game);
+            }
+        }
+        for (turn, role) in self.checked_roles().enumerate() {
+            let games = order.iter().map(|&place| &games[place]);
+            let games = Vec::from_iter(games.filter(|game| game.right.contains(&role)));
+            match batching {
+                _ if games.is_empty() => {}
+                Batching::Varied(seed) => {
+                    self.in_varied_batches(role, turn, &games, seed, listener)
+                }
+                _ => self.in_one_batch(role, &games, batching, listener),
+            }
+        }
+    }
+
+    /// Checks one game alone, and then among new neighbours that `seed` chooses, which are screened.
+    /// `None` if the game is skipped.
+    pub fn check_among_neighbours(
+        &self,
+        case: &PlainCase,
+        seed: u64,
+        is_watched: bool,
+    ) -> Result<Option<BatchCount>, Box<Failure>> {
+        let Some((game, failures)) = self.play_alone(case)? else { return Ok(None) };
+        if let Some(failure) = failures.into_iter().next() {
+            return Err(failure.into());
+        }
+        let mut total = BatchCount { states: game.states, ..BatchCount::default() };
+        for role in game.right {
+            let Neighbourhood { cases, at } =
+                Neighbourhood::of(case, seed, &|other| self.can_compare(role, other));
+            let watched = is_watched.then_some((at, &game.expected));
+            let count = self.check_batch(role, &cases, AnswerKey::SecondOpinion, watched);
+            let count = count.map_err(|mut failures| failures.swap_remove(0))?;
+            total.states += count.states;
+            // Unwatched, the game itself is among those that are screened.
+            total.screened += count.screened.saturating_sub((!is_watched).into());
+        }
+        Ok(Some(total))
+    }
+
+    /// Whether batches of many shapes could show more of this engine than one batch does.
+    pub fn has_batch_code(&self, role: Role) -> bool {
+        protect(role, InPlay::games(&[]), || self.get(role).has_own_batch_code()).unwrap_or(true)
+    }
+
+    fn check_alone(
+        &self,
+        index: usize,
+        case: &PlainCase,
+        listener: &mut dyn Listener,
+    ) -> Option<Played> {
+        match self.play_alone(case) {
+            Ok(Some((game, failures))) => {
+                listener.compared(index, &game.expected, game.states);
+                if !failures.is_empty() {
+                    listener.caught(failures);
+                }
+                return Some(game);
+            }
+            Ok(None) => listener.skipped(index),
+            Err(baselines_failure) => listener.caught(vec![*baselines_failure]),
+        }
+        None
+    }
+
+    fn play_alone(&self, case: &PlainCase) -> Result<Option<(Played, Vec<Failure>)>, Box<Failure>> {
+        let mut roles =
+            Vec::from_iter(self.checked_roles().filter(|&it| self.can_compare(it, case)));
+        if roles.is_empty() {
+            return Ok(None);
+        }
+        let Some(expected) = self.expect(case)? else { return Ok(None) };
+        let (mut states, mut failures) = (StateCount::default(), Vec::new());
+        roles.retain(|&role| {
+            let checked = self.check_game(role, &expected);
+            checked.map(|count| states += count).map_err(|failure| failures.push(*failure)).is_ok()
+        });
+        if self.reference.as_ref().is_some_and(|reference| reference.plays(case)) {
+            failures.extend(self.check_game(Role::Reference, &expected).err().map(|it| *it));
+        }
+        Ok(Some((Played { expected, states, is_watched: false, right: roles }, failures)))
+    }
+
+    fn in_one_batch(
+        &self,
+        role: Role,
+        games: &[&Played],
+        batching: Batching,
+        listener: &mut dyn Listener,
+    ) {
+        let mut lanes = Vec::from_iter((0..games.len()).filter(|&at| games[at].is_watched));
+        if batching == Batching::Whole {
+            lanes = Vec::from_iter(lanes.get(lanes.len() / 2).copied().filter(|_| games.len() > 1));
+        }
+        for watched in [None].into_iter().chain(lanes.into_iter().map(Some)) {
+            if self.together(role, games, watched, listener).is_none() {
+                return;
+            }
+        }
+    }
+
+    /// The engines take turns at the watched games, but each gets the first.
+    fn in_varied_batches(
+        &self,
+        role: Role,
+        turn: usize,
+        games: &[&Played],
+        seed: u64,
+        listener: &mut dyn Listener,
+    ) {
+        let rng = &mut rng_for(seed, 0);
+        // Over many blocks, the engines get batches of every size.
+        let (first, second) = games.split_at(rng.usize(..games.len()));
+        for part in [first, second].into_iter().filter(|part| !part.is_empty()) {
+            self.together(role, part, None, listener);
+        }
+        let has_batch_code = self.has_batch_code(role);
+        for (nth, &game) in games.iter().filter(|game| game.is_watched).enumerate() {
+            let (batch, at) = Neighbourhood::among(game, games, rng);
+            if nth > 0 && nth % self.checked.len() != turn {
+                continue;
+            }
+            let states = self.together(role, &batch, Some(at), listener);
+            let shows_its_lanes = states.is_some_and(|states| states.compared > 0);
+            // Watched lanes may be other code than unwatched ones.
+            if has_batch_code && (nth == 0 || rng.bool()) {
+                self.together(role, &batch, None, listener);
+            }
+            if !(has_batch_code || shows_its_lanes) || !listener.may_go_on() {
+                return;
+            }
+        }
+    }
+
+    /// `None` after a failure.
+    fn together(
+        &self,
+        role: Role,
+        games: &[&Played],
+        watched: Option<usize>,
+        listener: &mut dyn Listener,
+    ) -> Option<StateCount> {
+        let cases = Vec::from_iter(games.iter().map(|game| game.expected.case));
+        let answers = Vec::from_iter(games.iter().map(|game| &game.expected.answer));
+        let watched = watched.map(|at| (at, &games[at].expected));
+        let checked = self.check_batch(role, &cases, AnswerKey::Baseline(&answers), watched);
+        let count = checked.map_err(|failures| listener.caught(failures)).ok()?;
+        listener.compared_in_a_lane(count.states);
+        Some(count.states)
+    }
+}
