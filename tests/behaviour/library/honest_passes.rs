@@ -77,6 +77,8 @@ fn the_replay_variable_is_harmless_only_for_another_game() {
     };
     replay(&in_repo("tests/regressions/4d359567b5.finding")).exits(0).prints("1 passed");
     replay("long.finding").exits(101).prints("no case was compared");
+    folder.write("empty/notes.txt", "");
+    replay("empty").exits(101).prints("no case was compared");
 }
 
 #[test]

@@ -105,3 +105,27 @@ fn an_engine_that_kills_the_process_is_saved_and_named() {
         assert!(folder.read(&format!("findings/10-20-30/{answer}")).starts_with("Win"));
     }
 }
+
+/// The planted faults' table has the other ways in, and hangs.
+#[cfg(unix)]
+#[test]
+fn an_exit_names_its_deck_in_a_snapshot_a_property_test_and_an_old_engine() {
+    let cases = twindeck::judge::sample::<TenTwentyThirty>();
+    let engine = on_a_win(|| std::process::exit(0));
+    match part().as_deref() {
+        Some("snapshot") => drop(twindeck::snapshot::games(&engine, &cases)),
+        Some("property") => twindeck::fuzz::check(&cases, engine),
+        Some(_) => twindeck::Comparison::new(engine, Naive).cases(1).assert(),
+        None => {
+            for way in ["snapshot", "property", "old engine"] {
+                let ran = Ran::from(Folder::new().this_test(way).output().unwrap()).exits(1);
+                let deck = ran.err.lines().find_map(|line| Some(&line[line.find("piles=7")?..]));
+                let outcome = Naive.play(&deck.unwrap().parse().unwrap());
+                assert!(
+                    ran.err.contains("calling exit") && matches!(outcome, Outcome::Win(_)),
+                    "{ran:?}"
+                );
+            }
+        }
+    }
+}

@@ -9,5 +9,6 @@ mod lanes;
 mod lockstep;
 mod lost_engines;
 mod public_api;
+mod replays;
 mod screening;
 mod snapshot_text;

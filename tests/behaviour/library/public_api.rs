@@ -26,6 +26,7 @@ struct Total;
 struct Running {
     cards: u64,
     total: u64,
+    is_marked: bool,
 }
 
 impl State for Running {
@@ -54,7 +55,7 @@ impl Engine<Total> for Adder {
     }
 
     fn play_showing(&self, case: &Case<Total>, show: &mut dyn FnMut(&Running)) -> u64 {
-        let mut state = Running { cards: 0, total: 0 };
+        let mut state = Running { cards: 0, total: 0, is_marked: false };
         for &card in case.cards() {
             state.cards += 1;
             state.total += if case.settings()[1] == 0 { card.into() } else { 1 };
@@ -278,4 +279,52 @@ fn a_game_of_ones_own_has_snapshot_text() {
     let moves: String = twindeck::snapshot::moves::<Total>(&Adder, &cases[0]);
     assert!(games.contains(" | total: 4 cards | 10 / 4 | 4 moves "), "{games}");
     assert!(moves.starts_with("card 1 | total: 4\n") && moves.ends_with("\n10\n"), "{moves}");
+}
+
+/// Shows a total of 3 wrongly: in its row, or in a field that no row shows.
+struct Slip {
+    hides_it: bool,
+}
+
+impl Engine<Total> for Slip {
+    fn play(&self, case: &Case<Total>) -> u64 {
+        Adder.play(case)
+    }
+
+    fn play_showing(&self, case: &Case<Total>, show: &mut dyn FnMut(&Running)) -> u64 {
+        Adder.play_showing(case, &mut |state| {
+            let is_wrong = state.total == 3;
+            let total = state.total + u64::from(is_wrong && !self.hides_it);
+            show(&Running { total, is_marked: is_wrong && self.hides_it, ..*state });
+        })
+    }
+}
+
+#[test]
+fn a_game_of_ones_own_gets_its_deck_and_both_engines_moves() {
+    let check = |hides_it| {
+        Check::new(Slip { hides_it })
+            .cases(50)
+            .findings(Folder::new().path(""))
+            .run()
+            .unwrap()
+            .to_string()
+    };
+    assert!(check(false).contains("trace:    TWINDECK_TRACE=1 TWINDECK_REPLAY="));
+    assert!(
+        check(true).contains("a field that `State::rows` leaves out")
+            && !check(false).contains("leaves out")
+    );
+
+    let case: Case<Total> = "ranks=4 score=add cards=1 2 4".parse().unwrap();
+    let text = twindeck::snapshot::games(&Slip { hides_it: false }, &[case]);
+    assert!(
+        text.contains(&format!("deck      | {case}\n")) && text.contains("side_by_side"),
+        "{text}"
+    );
+    let both: String = twindeck::snapshot::side_by_side::<Total>(&Slip { hides_it: false }, &case);
+    assert!(
+        both.contains("after card 3") && both.contains("[3]") && both.contains("[4]"),
+        "{both}"
+    );
 }
