@@ -14,7 +14,7 @@ use super::verify::own_harness;
 use super::views::Views;
 use crate::judge::layout;
 use crate::report::{Command, Header, Report};
-use crate::run::{Plan, all_cores, play};
+use crate::run::{Plan, Rerun, all_cores, play};
 use crate::store::{FileError, FindingStore, FuzzerFile, Saved, is_finding, replay};
 
 /// Check the engines again on saved findings, libFuzzer artifacts or judge inputs
@@ -72,7 +72,13 @@ impl Replay {
         harness.jobs = self.jobs.unwrap_or_else(all_cores);
         harness.store = self.out.as_ref().map(FindingStore::new);
         saved.iter_mut().for_each(|saved| saved.is_unshrunk = saved.earlier.is_empty());
-        play(harness, Plan::replaying(game.game(), Header::new(Command::Replay), saved), &|_| {})
+        let report = play(
+            harness,
+            Plan::replaying(game.game(), Header::new(Command::Replay), saved),
+            &|_| {},
+        );
+        Rerun::answer(false);
+        report
     }
 }
 

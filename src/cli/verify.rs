@@ -15,7 +15,7 @@ use crate::generate::stream::Mix;
 use crate::judge::BuiltIn;
 use crate::model::{PlainGame, Rules};
 use crate::report::{Command, Header, Report};
-use crate::run::{Budget, Harness, NewProcess, Plan, Rerun, play};
+use crate::run::{Budget, Harness, Plan, Rerun, play};
 use crate::store::FindingStore;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -69,7 +69,7 @@ impl EngineRun {
 }
 
 pub(super) fn own_harness(built_in: &'static BuiltIn, simd: &SimdOption) -> Harness {
-    Harness::of_own_code(built_in, simd.levels(), Rerun::new(None, Some(NewProcess::ReplayCommand)))
+    Harness::of_own_code(built_in, simd.levels(), Rerun::Twindeck)
 }
 
 impl Verify {
@@ -133,7 +133,7 @@ mod tests {
         };
         let game = GameName::TenTwentyThirty.game();
         let mut harness = options.engines.harness(GameName::TenTwentyThirty.built_in());
-        harness.rerun = Rerun::new(None, None);
+        harness.rerun = Rerun::Nowhere;
         let faulty = |case: &Case| {
             if case.cards() == [7, 3, 9, 9] { Outcome::Win(0) } else { Naive.play(case) }
         };

@@ -10,8 +10,9 @@ use crate::model::{InPlay, Moves, PlainCase};
 /// One game in this many is watched in a lane, among others. Its batch takes about as long as the
 /// oracle takes for one game.
 const WATCHED_ONE_IN: usize = 32;
-/// Watching every lane plays the batch once for each, so it is only for small ones.
-const MAX_LANES_WATCHED: usize = 100;
+/// Watching every lane plays the batch once for each, so it is only for small ones. A game and its
+/// neighbours are fewer than this, and of a larger batch no way in watches any but the middle game.
+const MAX_LANES_WATCHED: usize = 128;
 
 /// The batches in which the games are played, once each has been played alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -70,8 +71,8 @@ impl Engines<'_> {
             } else if let Some(mut game) = self.check_alone(index, case, listener) {
                 game.is_watched = match batching {
                     Batching::Varied(_) => games.len().is_multiple_of(WATCHED_ONE_IN),
-                    Batching::Whole => *case == cases[cases.len() / 2],
-                    Batching::EveryLane => cases.len() <= MAX_LANES_WATCHED,
+                    Batching::EveryLane if cases.len() <= MAX_LANES_WATCHED => true,
+                    _ => *case == cases[cases.len() / 2],
                 };
                 if !game.is_watched {
                     game.expected.moves = Moves::default();
@@ -173,7 +174,7 @@ impl Engines<'_> {
         listener: &mut dyn Listener,
     ) {
         let mut lanes = Vec::from_iter((0..games.len()).filter(|&at| games[at].is_watched));
-        if batching == Batching::Whole {
+        if batching == Batching::Whole || games.len() > MAX_LANES_WATCHED {
             lanes = Vec::from_iter(lanes.get(lanes.len() / 2).copied().filter(|_| games.len() > 1));
         }
         for watched in [None].into_iter().chain(lanes.into_iter().map(Some)) {

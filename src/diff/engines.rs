@@ -108,12 +108,13 @@ impl<'a> Engines<'a> {
     /// Gives the checked engines these games in every way, for what they leave behind.
     pub fn warm_up(&self, earlier: &[PlainCase]) {
         for role in self.checked_roles() {
-            let cases =
-                Vec::from_iter(earlier.iter().copied().filter(|it| self.get(role).plays(it)));
-            for case in &cases {
-                let _ = self.play_showing(role, case, &mut Moves::default());
-                let _ = self.play(role, case);
-            }
+            let mut cases = earlier.to_vec();
+            // A game that gives no outcome is a fault of another kind.
+            cases.retain(|case| {
+                self.get(role).plays(case)
+                    && self.play_showing(role, case, &mut Moves::default()).is_ok()
+                    && self.play(role, case).is_ok()
+            });
             if !cases.is_empty() {
                 let _ = protect(role, InPlay::games(&cases), || {
                     self.get(role).play_batch(&cases, None)

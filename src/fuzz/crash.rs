@@ -11,7 +11,7 @@ use crate::diff::isolate::{Role, Watch};
 use crate::generate::bytes;
 use crate::model::{Finding, InPlay, PlainCase};
 use crate::report::FindingReport;
-use crate::run::{Harness, NewProcess, Rerun, Statistics};
+use crate::run::{Harness, Rerun, Statistics};
 use crate::store::{FindingStore, FuzzTarget, finding_file};
 use crate::text::{shell_path, shell_word};
 
@@ -55,16 +55,15 @@ pub(super) fn equipped(harness: &Harness) -> Harness {
         return harness;
     }
     harness.store = Some(FindingStore::new(artifact_folder()));
-    let process = NewProcess::Caller { arguments: Vec::new(), checks_before: 0 };
-    harness.rerun = Rerun::new(harness.own_code.is_none().then(cargo_fuzz_run), Some(process));
+    harness.rerun = Rerun::FuzzTarget(harness.own_code.is_none().then(cargo_fuzz_run));
     harness
 }
 
 pub(super) fn settle(harness: &Harness, failure: Failure, watch: &Watch) -> FindingReport {
     let (game, mut harness) = (harness.engines.game, equipped(harness));
-    if failure.engine == Role::Reference {
+    if failure.engine == Role::Reference && cfg!(fuzzing) {
         // `twindeck replay` has no C++ in it.
-        harness.rerun.caller = Some(cargo_fuzz_run());
+        harness.rerun = Rerun::FuzzTarget(Some(cargo_fuzz_run()));
     }
     let folder = match (&failure.in_play, &harness.own_code) {
         (_, None) => Path::new(FindingStore::DEFAULT_FOLDER).join(game.name),
@@ -72,7 +71,7 @@ pub(super) fn settle(harness: &Harness, failure: Failure, watch: &Watch) -> Find
         (InPlay::Position(_), _) => Path::new("tests/corpus").join(FuzzTarget::Position.name(game)),
         (InPlay::Text(_), _) => Path::new("tests/corpus").join(FuzzTarget::Parser.name(game)),
     };
-    let mut report = Arc::new(harness).settle(failure, watch.history());
+    let mut report = Arc::new(harness).settle(failure, vec![watch.history()]);
     let (file, folder) =
         (report.file.as_ref().map(|file| shell_path(file.as_ref())), shell_path(&folder));
     report.keep = file.map(|file| format!("mkdir -p {folder} && cp {file} {folder}/"));
@@ -102,7 +101,7 @@ pub(super) fn note_in_play(cases: &[PlainCase]) {
 pub(super) fn if_it_dies() -> String {
     format!(
         "if it dies with no report, run {}",
-        Rerun::new(Some(cargo_fuzz_run()), None).command(&IN_PLAY)
+        Rerun::FuzzTarget(Some(cargo_fuzz_run())).command(&IN_PLAY)
     )
 }
 

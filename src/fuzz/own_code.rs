@@ -77,7 +77,7 @@ fn check_games(
 /// A replay is at every level.
 fn harness(built_in: &'static BuiltIn, level: Cpu) -> Harness {
     let levels = if Rerun::is_replaying() { Cpu::all().collect() } else { vec![level] };
-    Harness::of_own_code(built_in, levels, Rerun::new(None, None))
+    Harness::of_own_code(built_in, levels, Rerun::Nowhere)
 }
 
 fn own_code(harness: &Harness) -> &OwnCode {
@@ -94,7 +94,7 @@ pub fn check_position<G: Judged>(bytes: &[u8]) {
 }
 
 fn check_mid_game(built_in: &'static BuiltIn, bytes: Vec<u8>) {
-    let harness = Harness::of_own_code(built_in, Cpu::all().collect(), Rerun::new(None, None));
+    let harness = Harness::of_own_code(built_in, Cpu::all().collect(), Rerun::Nowhere);
     let subject =
         || "each fast path at each level against naive, from the middle of a game".to_owned();
     target::run(

@@ -1,7 +1,10 @@
 //! What every target does with one input: has it checked under the watchdog, and crashes on a failure.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Write};
+use std::panic::Location;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -23,6 +26,9 @@ use crate::store::replay;
 const PER_GAME: Duration = Duration::from_millis(50);
 /// The watchdog is woken when this part of the limit has gone by.
 const WAKING_PART: u32 = 4;
+const CALLS_IN_A_REPLAY: usize = 300;
+/// A property test has 256 inputs by default, and must not pass on declining them all.
+const MAX_DECLINED: u32 = 200;
 
 pub(super) type Checked = Result<(), Box<Failure>>;
 
@@ -30,11 +36,19 @@ pub(super) type Checked = Result<(), Box<Failure>>;
 static LATEST: Mutex<Option<Arc<Harness>>> = Mutex::new(None);
 
 /// `subject` says what the target checks.
+#[track_caller]
 pub(super) fn run(
     harness: Harness,
     subject: &dyn Fn() -> String,
     check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
 ) {
+    if cfg!(fuzzing) && Rerun::is_replaying() {
+        return replay_in_place_of_an_input(
+            &harness,
+            &Rerun::asked_path().unwrap_or_default(),
+            Location::caller(),
+        );
+    }
     let harness = Arc::new(harness);
     let (checked, watch) = match cfg!(fuzzing) {
         true => under_libfuzzer(&harness, subject, check),
@@ -76,7 +90,6 @@ fn under_libfuzzer(
 ) -> (Checked, Arc<Watch>) {
     static STARTED: OnceLock<(Arc<Watch>, Duration)> = OnceLock::new();
     let (watch, waking_time) = STARTED.get_or_init(|| {
-        replay_if_asked(harness);
         let started = start_the_watchdog();
         tally::open(harness.engines.game, &subject(), harness.engines.baseline.name());
         started
@@ -87,21 +100,32 @@ fn under_libfuzzer(
     (check(harness), watch.clone())
 }
 
-/// A finding's `replay:` command has the target play just that, and end.
-fn replay_if_asked(harness: &Harness) {
-    let Some(path) = Rerun::asked_path() else { return };
-    let game = harness.engines.game;
-    let (words, status) = match replay::load(game, &path) {
-        Ok(saved) => {
-            let harness = Harness { store: None, jobs: 1, ..crash::equipped(harness) };
-            let report =
-                play(harness, Plan::replaying(game, Header::new(Command::Replay), saved), &|_| {});
-            (report.to_string(), i32::from(!report.passed()))
+/// A finding's `replay:` command has the target play just that, in place of its inputs. A target may
+/// make several checks, so each is given it once, and the process ends after some hundreds of calls.
+fn replay_in_place_of_an_input(harness: &Harness, path: &Path, caller: &Location) {
+    static CALLS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    static HAS_PASSED: AtomicBool = AtomicBool::new(false);
+    let (game, calls) = (harness.engines.game, &mut *lock(&CALLS));
+    let call = format!("{caller} {} {}", game.name, harness.engines.describe());
+    if !calls.contains(&call) {
+        let saved = replay::load(game, path).unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            exit_now(2)
+        });
+        let harness = Harness { store: None, jobs: 1, ..crash::equipped(harness) };
+        let report =
+            play(harness, Plan::replaying(game, Header::new(Command::Replay), saved), &|_| {});
+        eprintln!("{report}");
+        if !report.findings().is_empty() {
+            exit_now(1);
         }
-        Err(error) => (format!("error: {error}"), 2),
-    };
-    let _ = writeln!(io::stderr(), "{words}");
-    exit_now(status);
+        HAS_PASSED.fetch_or(report.passed(), SeqCst);
+    }
+    calls.push(call);
+    if calls.len() == CALLS_IN_A_REPLAY {
+        Rerun::answer(false);
+        exit_now(if HAS_PASSED.load(SeqCst) { 0 } else { 2 });
+    }
 }
 
 /// Gives the watch on the calling thread, and the time after which an input should wake the watchdog.
@@ -152,6 +176,7 @@ fn wait_for_a_loss(mut alarm: Alarm, mut watchdog: Watchdog) -> Loss {
 pub(super) fn check_together(engines: &Engines, cases: &[PlainCase]) -> Checked {
     let mut heard = Heard::default();
     engines.check(cases, Batching::Whole, &mut heard);
+    refuse_to_check_nothing(!heard.games.is_empty());
     let count = |tally: &mut Tally| {
         heard.games.iter().for_each(|(case, states)| tally.count(case, *states))
     };
@@ -169,11 +194,25 @@ pub(super) fn check_among_neighbours(
     for case in variants {
         counts.extend(engines.check_among_neighbours(case, seed, is_watched)?);
     }
+    refuse_to_check_nothing(!counts.is_empty());
     tally::add(|tally| {
         tally.screened += counts.iter().map(|count| count.screened).sum::<u64>();
         counts.first().inspect(|count| tally.count(deck, count.states));
     });
     Ok(())
+}
+
+/// Under libFuzzer the tally does this, when the run ends.
+fn refuse_to_check_nothing(has_compared: bool) {
+    thread_local! {
+        /// The inputs so far, until one is compared.
+        static DECLINED: Cell<Option<u32>> = const { Cell::new(Some(0)) };
+    }
+    DECLINED.set(DECLINED.get().filter(|_| !has_compared && !cfg!(fuzzing)).map(|count| count + 1));
+    assert!(
+        DECLINED.get() < Some(MAX_DECLINED),
+        "the engine has declined every case, so nothing was checked"
+    );
 }
 
 /// The different games that a check has compared, up to its first failure.

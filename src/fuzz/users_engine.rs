@@ -20,6 +20,7 @@ const ONE_BY_ONE_ONE_IN: u64 = 16;
 ///
 /// # Panics
 /// On a difference, with the shrunk case and the first wrong move.
+#[track_caller]
 pub fn check<G: Game>(input: &impl AsRef<[Case<G>]>, engine: impl Engine<G>) {
     check_plainly(PlainGame::of::<G>(), to_plain(input.as_ref()), None, PlainEngine::new(engine));
 }
@@ -28,6 +29,7 @@ pub fn check<G: Game>(input: &impl AsRef<[Case<G>]>, engine: impl Engine<G>) {
 ///
 /// # Panics
 /// On a difference.
+#[track_caller]
 pub fn compare<G: Game>(
     input: &impl AsRef<[Case<G>]>,
     baseline: impl Engine<G>,
@@ -42,6 +44,7 @@ pub fn compare<G: Game>(
     );
 }
 
+#[track_caller]
 fn check_plainly(
     game: &'static PlainGame,
     cases: Vec<PlainCase>,
@@ -51,7 +54,7 @@ fn check_plainly(
     assert!(!cases.is_empty(), "an input with no case would check nothing");
     let mut engines = Engines::new(game, vec![engine]);
     engines.baseline = baseline.unwrap_or(engines.baseline);
-    let harness = Harness::new(engines.clone(), Rerun::new(None, None));
+    let harness = Harness::new(engines.clone(), Rerun::Nowhere);
     let subject = || format!("{}\n{}", engines.describe(), crash::if_it_dies());
     target::run(
         harness,

@@ -185,7 +185,7 @@ impl<G: Game> Check<G> {
 
 impl PlainCheck {
     pub fn new(game: &'static PlainGame, engine: PlainEngine<'static>) -> Self {
-        let mut harness = Harness::new(Engines::new(game, vec![engine]), Rerun::of_the_caller());
+        let mut harness = Harness::new(Engines::new(game, vec![engine]), Rerun::Nowhere);
         harness.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
         // The suite has no more cases than lines.
         let cases = DEFAULT_CASES.max(game.hard_suite.lines().count() as u64);
@@ -202,9 +202,11 @@ impl PlainCheck {
         } else {
             let plan = self.plan().map_err(|cause| CheckError(cause.to_string()))?;
             let harness = &mut self.harness;
-            harness.rerun.come_after(checks_before.filter(|_| harness.guards.has_handlers));
+            harness.rerun =
+                Rerun::of_this_thread(checks_before.filter(|_| harness.guards.has_handlers));
             let check = OpenCheck::start();
             let report = play(harness.clone(), plan, &|_| {});
+            Rerun::answer(false);
             check.finish(&report);
             report
         };

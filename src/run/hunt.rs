@@ -40,7 +40,7 @@ fn suite_of(game: &'static PlainGame, seed: u64, cases: u64) -> String {
         hunt.advance(cases - hunt.cases, &|| false);
     }
     if hunt.first_panic().is_some() {
-        let rerun = Rerun::new(Some("cargo test".to_owned()), None);
+        let rerun = Rerun::of_this_thread(None);
         let mut harness = Harness::new(Engines::new(game, vec![(game.scout)()]), rerun);
         harness.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
         panic!("{}", hunt.confirm(harness));

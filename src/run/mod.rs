@@ -1,6 +1,7 @@
 //! The harness around the check: budgets, threads, and what becomes of a failure.
 
 mod budget;
+mod cargo_build;
 mod check;
 mod harness;
 mod hunt;
@@ -14,6 +15,7 @@ mod threads;
 mod worker;
 
 pub(crate) use budget::{Budget, Clock};
+pub(crate) use cargo_build::CargoBuild;
 pub(crate) use check::PlainCheck;
 pub use check::{Check, CheckError, check};
 #[cfg(feature = "cli")]
@@ -24,5 +26,5 @@ pub(crate) use hunt::Hunt;
 pub use hunt::hunt;
 pub(crate) use last_words::{OpenCheck, end_the_process};
 pub(crate) use plan::{Plan, Progress};
-pub(crate) use rerun::{NewProcess, Rerun};
+pub(crate) use rerun::Rerun;
 pub(crate) use threads::play;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{env, thread};
 
+use super::CargoBuild;
 use crate::diff::isolate::{exit_now, interrupted};
 use crate::model::Finding;
 use crate::store::FindingStore;
@@ -21,58 +22,63 @@ const PASSES: i32 = 72;
 /// The process has a watchdog of its own, so this is only for a test that is slow before its check.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
+/// How the check was called.
 #[derive(Clone)]
-pub(crate) struct Rerun {
-    /// The command that runs the calling test or program. With none, it is `twindeck replay`.
-    pub caller: Option<String>,
-    /// How this executable comes to the same check again, if it can.
-    process: Option<NewProcess>,
-}
-
-#[derive(Clone)]
-pub(crate) enum NewProcess {
-    /// It takes these arguments, and finds the finding in its environment.
-    Caller { arguments: Vec<OsString>, checks_before: u32 },
+pub(crate) enum Rerun {
+    /// By a `twindeck` command.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "it is the command line"))]
-    ReplayCommand,
+    Twindeck,
+    /// By a test or a program, on the thread of this name. A new process comes to the same check after
+    /// passing over `checks_before`, and with `None` there is to be no new process.
+    Caller { thread: Option<String>, checks_before: Option<u32> },
+    /// By a fuzz target. This command runs it, and with none the user is sent to `twindeck replay`.
+    FuzzTarget(Option<String>),
+    /// By code that cannot be run again.
+    Nowhere,
 }
 
 impl Rerun {
-    pub fn new(caller: Option<String>, process: Option<NewProcess>) -> Self {
-        Self { caller, process }
-    }
-
-    /// For the test or the program that is calling. Rust's test harness names each thread after its test.
-    pub fn of_the_caller() -> Self {
-        let (caller, arguments) = match thread::current().name() {
-            Some(test) if test != "main" => {
-                let arguments = ["--include-ignored", "--exact", test].map(OsString::from);
-                let words = arguments.clone().map(shell_word).join(" ");
-                (format!("{} -- {words}", cargo_test()), Some(arguments.into()))
-            }
-            name => {
-                let program = Vec::from_iter(env::args_os().map(shell_word)).join(" ");
-                (program, name.map(|_| env::args_os().skip(1).collect()))
-            }
-        };
-        let process = arguments.map(|arguments| NewProcess::Caller { arguments, checks_before: 0 });
-        Self { caller: Some(caller), process }
-    }
-
-    /// Tells how many checks a new process is to pass over, or with `None` that there is to be none.
-    pub fn come_after(&mut self, checks: Option<u32>) {
-        match (&mut self.process, checks) {
-            (Some(NewProcess::Caller { checks_before, .. }), Some(checks)) => {
-                *checks_before = checks
-            }
-            _ => self.process = None,
-        }
+    pub fn of_this_thread(checks_before: Option<u32>) -> Self {
+        Self::Caller { thread: thread::current().name().map(str::to_owned), checks_before }
     }
 
     pub fn command(&self, finding: &Path) -> String {
-        match &self.caller {
-            Some(caller) => format!("{REPLAY_VARIABLE}={} {caller}", shell_path(finding)),
-            None => format!("twindeck replay {}", shell_path(finding)),
+        let caller = match (self, CargoBuild::of_this_test()) {
+            (Self::FuzzTarget(Some(command)), _) => command.clone(),
+            // A target with no test harness has a `main` of its own.
+            (Self::Caller { thread: Some(thread), .. }, Some(build)) if thread == "main" => {
+                let arguments = Vec::from_iter(env::args_os().skip(1).map(shell_word));
+                format!("cargo test {} -- {}", build.words(), arguments.join(" "))
+            }
+            (Self::Caller { thread, .. }, Some(build)) => {
+                let filter =
+                    test_named(thread).map(|test| format!(" --exact {}", shell_word(test)));
+                format!(
+                    "cargo test {} -- --include-ignored{}",
+                    build.words(),
+                    filter.unwrap_or_default()
+                )
+            }
+            (Self::Caller { .. }, None) => Vec::from_iter(env::args_os().map(shell_word)).join(" "),
+            _ => return format!("twindeck replay {}", shell_path(finding)),
+        };
+        format!("{REPLAY_VARIABLE}={} {caller}", shell_path(finding))
+    }
+
+    /// The arguments with which this executable comes to the same check, and the checks before that.
+    fn arguments(&self, finding: &Path) -> Option<(Vec<OsString>, u32)> {
+        match self {
+            Self::Twindeck => Some((vec!["replay".into(), finding.into()], 0)),
+            Self::FuzzTarget(_) => Some((Vec::new(), 0)),
+            Self::Caller { thread, checks_before } => {
+                let arguments = match test_named(thread) {
+                    Some(test) => ["--include-ignored", "--exact", test].map(OsString::from).into(),
+                    None if thread.as_deref() == Some("main") => env::args_os().skip(1).collect(),
+                    None => return None,
+                };
+                Some((arguments, (*checks_before)?))
+            }
+            Self::Nowhere => None,
         }
     }
 
@@ -89,16 +95,12 @@ impl Rerun {
 
     /// Whether the finding shows a fault in a new process. `None` if that cannot be asked.
     pub(super) fn fails_in_a_new_process(&self, finding: &Finding) -> Option<bool> {
-        let process = self.process.as_ref()?;
+        self.arguments(Path::new(""))?;
         let folder = tempfile::tempdir().ok()?;
         let path = FindingStore::new(folder.path()).save(finding, "", || None).finding?;
         let mut command = Command::new(env::current_exe().ok()?);
-        match process {
-            NewProcess::Caller { arguments, checks_before } => {
-                command.args(arguments).env(RETRY_VARIABLE, checks_before.to_string())
-            }
-            NewProcess::ReplayCommand => command.arg("replay").arg(&path).env(RETRY_VARIABLE, "0"),
-        };
+        let (arguments, checks_before) = self.arguments(&path)?;
+        command.args(arguments).env(RETRY_VARIABLE, checks_before.to_string());
         // The process ends inside its check, so we remove its temporary files.
         command.env(REPLAY_VARIABLE, &path).env("TMPDIR", folder.path());
         let mut child = command
@@ -126,63 +128,21 @@ impl Rerun {
     }
 
     /// Ends such a process with its answer. Any other goes on.
-    pub(super) fn answer(fails: bool) {
+    pub fn answer(fails: bool) {
         if Self::checks_to_pass_over().is_some() {
             exit_now(if fails { FAILS } else { PASSES });
         }
     }
 }
 
-/// The `cargo test` that builds the running executable: its package, profile, target and features.
-/// Without any one of them it could run no test, and so pass.
-fn cargo_test() -> String {
-    let mut words = vec!["cargo test".to_owned()];
-    words.extend(env::var("CARGO_PKG_NAME").map(|package| format!("-p {}", shell_word(package))));
-    words.extend(built_with().unwrap_or_default());
-    words.join(" ")
-}
-
-/// Cargo puts a test at `PROFILE/deps/NAME-HASH`, and its record at
-/// `PROFILE/.fingerprint/PACKAGE-HASH/test-KIND-TARGET.json`.
-fn built_with() -> Option<Vec<String>> {
-    let executable = env::current_exe().ok()?;
-    let profile = executable
-        .ancestors()
-        .nth(2)
-        .filter(|_| executable.parent().is_some_and(|it| it.ends_with("deps")))?;
-    let mut words = match profile.file_name()?.to_str()? {
-        "debug" => Vec::new(),
-        "release" => vec!["--release".to_owned()],
-        other => vec![format!("--profile {}", shell_word(other))],
-    };
-    let (_, hash) = executable.file_stem()?.to_str()?.rsplit_once('-')?;
-    let records =
-        profile.join(".fingerprint").join(format!("{}-{hash}", env::var("CARGO_PKG_NAME").ok()?));
-    for entry in fs::read_dir(records).into_iter().flatten().flatten() {
-        let name = entry.file_name().into_string().unwrap_or_default();
-        let Some(target) = name.strip_prefix("test-").and_then(|it| it.strip_suffix(".json"))
-        else {
-            continue;
-        };
-        words.extend(match target.trim_start_matches("integration-").split_once('-') {
-            Some(("lib", _)) => Some("--lib".to_owned()),
-            target => target.map(|(kind, name)| format!("--{kind} {}", shell_word(name))),
-        });
-        // The list is JSON inside a JSON string, such as `"features":"[\"default\", \"simd\"]"`.
-        let record = fs::read_to_string(entry.path()).unwrap_or_default();
-        let list = |key: &str| {
-            let list = record
-                .split_once(&format!("\"{key}\":\"["))
-                .and_then(|(_, rest)| rest.split_once(']'));
-            list.unwrap_or_default().0.replace(['\\', '"', ' '], "")
-        };
-        let has_default = |key| list(key).split(',').any(|feature| feature == "default");
-        if has_default("declared_features") && !has_default("features") {
-            words.push("--no-default-features".to_owned());
-        }
-        if !["", "default"].contains(&&*list("features")) {
-            words.push(format!("--features {}", shell_word(list("features"))));
-        }
-    }
-    Some(words)
+/// Rust's test harness names each thread after its test, but a test may start threads of its own.
+fn test_named(thread: &Option<String>) -> Option<&str> {
+    static LISTING: LazyLock<String> = LazyLock::new(|| {
+        let executable = env::current_exe().unwrap_or_default();
+        let listed = Command::new(executable).arg("--list").output().map(|it| it.stdout);
+        String::from_utf8_lossy(&listed.unwrap_or_default()).into_owned()
+    });
+    let name =
+        thread.as_deref().filter(|&name| name != "main" && CargoBuild::of_this_test().is_some())?;
+    LISTING.lines().any(|line| line.strip_suffix(": test") == Some(name)).then_some(name)
 }

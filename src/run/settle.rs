@@ -46,8 +46,12 @@ impl Settled {
 }
 
 impl Harness {
-    /// `history` holds the games that the engines were given before the failure, in order.
-    pub fn settle(self: &Arc<Self>, failure: Failure, history: Vec<PlainCase>) -> FindingReport {
+    /// `history` holds the games that the engines were given on each thread, with the failure's own last.
+    pub fn settle(
+        self: &Arc<Self>,
+        failure: Failure,
+        history: Vec<Vec<PlainCase>>,
+    ) -> FindingReport {
         // With no judge's test, since the oracle would have to play every game of a batch.
         let before = self.save(&Settled::as_it_is(failure.clone()), false);
         let mut notes = Vec::new();
@@ -147,7 +151,7 @@ impl Harness {
         self: &Arc<Self>,
         first: Failure,
         shrunk: Option<Shrunk>,
-        history: Vec<PlainCase>,
+        history: Vec<Vec<PlainCase>>,
     ) -> Settled {
         let has_failed_again = shrunk.is_some();
         let Shrunk { mut failure, original } =
@@ -165,15 +169,30 @@ impl Harness {
         if smallest.finding.cases.is_empty() || first.engine == Role::Scout {
             return smallest;
         } else if self.repeats(&smallest.failure, &[]) {
-            let note =
-                smallest.is_flaky.then(|| "it does happen again in a new process".to_owned());
+            let note = smallest.is_flaky.then(|| {
+                "it fails only the first time, so the replay shows it in its new process".to_owned()
+            });
             return Settled { notes: Vec::from_iter(note), ..smallest };
         } else if smallest.failure.in_play != first.in_play && self.repeats(&first, &[]) {
             let note = "it is not shrunk, since the engine keeps something from game to game";
             return Settled { notes: vec![note.to_owned()], ..Settled::as_it_is(first) };
         }
+        // A hang on another thread blocks this one too, if the two share a lock.
+        for case in history
+            .iter()
+            .rev()
+            .skip(1)
+            .filter_map(|games| games.last())
+            .filter(|_| first.is_fatal())
+        {
+            let other =
+                Failure { in_play: InPlay::games(&[*case]), place: Place::Alone, ..first.clone() };
+            if self.repeats(&other, &[]) {
+                return Settled::as_it_is(other);
+            }
+        }
         let history = Vec::from_iter(
-            history.into_iter().filter(|case| !first.in_play.cases().contains(case)),
+            history.into_iter().flatten().filter(|case| !first.in_play.cases().contains(case)),
         );
         let Some(earlier) = self.earlier_games(&first, &history) else {
             let games = counted(history.len() as u64, "game");
@@ -216,14 +235,12 @@ impl Harness {
         if let Some(fails) = self.rerun.fails_in_a_new_process(&finding) {
             return fails;
         }
-        let failure = failure.clone();
-        failure.is_fatal()
-            || self
-                .on_a_fresh_thread(move |harness| {
-                    harness.engines.warm_up(&finding.earlier);
-                    harness.check_again(&failure).is_some()
-                })
-                .unwrap_or(false)
+        let (failure, is_fatal) = (failure.clone(), failure.is_fatal());
+        let played = self.on_a_fresh_thread(move |harness| {
+            harness.engines.warm_up(&finding.earlier);
+            harness.check_again(&failure).is_some()
+        });
+        played.unwrap_or(is_fatal)
     }
 
     fn save(&self, Settled { failure, finding, .. }: &Settled, with_a_test: bool) -> FindingFiles {

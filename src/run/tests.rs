@@ -38,7 +38,7 @@ impl Engine<TenTwentyThirty> for Lanes {
 fn screen(engine: Lanes) -> Report {
     let game = PlainGame::of::<TenTwentyThirty>();
     let mut harness =
-        Harness::new(Engines::new(game, vec![PlainEngine::new(engine)]), Rerun::new(None, None));
+        Harness::new(Engines::new(game, vec![PlainEngine::new(engine)]), Rerun::Nowhere);
     harness.jobs = 1;
     let only = |cases: usize| {
         let block = Block::new(Source::Uniform, shuffles_of(game, 1).take(cases).collect());

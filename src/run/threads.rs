@@ -9,7 +9,7 @@ use std::thread;
 use std::time::Instant;
 
 use super::worker::{Phase, Run, Worker};
-use super::{Budget, Clock, Harness, Plan, Progress, Rerun};
+use super::{Budget, Clock, Harness, Plan, Progress};
 use crate::diff::StateCount;
 use crate::diff::isolate::{EngineThread, NoOutcome, Watchdog, lock};
 use crate::report::{FindingReport, Report};
@@ -39,7 +39,6 @@ pub(crate) fn play(harness: Harness, mut plan: Plan, progress: &dyn Fn(Progress)
     if !run.plan.saved.is_empty() {
         play_phase(&run, Phase::Saved, Budget::UNLIMITED.start(), &mut report, progress);
     }
-    Rerun::answer(false);
     play_phase(&run, Phase::Blocks, run.plan.budget.start(), &mut report, progress);
     if run.plan.parser_texts > 0 && report.has_checked() {
         play_phase(&run, Phase::Parser, Budget::UNLIMITED.start(), &mut report, progress);

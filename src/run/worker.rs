@@ -121,10 +121,10 @@ impl Worker {
     }
 
     /// The threads may share what an engine keeps, so the others' games come before this one's.
-    fn history(&self) -> Vec<PlainCase> {
+    fn history(&self) -> Vec<Vec<PlainCase>> {
         let watches = lock(&self.run.watches).clone();
         let others = watches.iter().filter(|watch| !Arc::ptr_eq(watch, &self.watch));
-        others.chain([&self.watch]).flat_map(|watch| watch.history()).collect()
+        others.chain([&self.watch]).map(|watch| watch.history()).collect()
     }
 
     fn may_start(&self, source: Source) -> bool {
@@ -206,7 +206,7 @@ impl Worker {
 
     /// One batch of unrelated games, and then rare games in batches of every other shape.
     fn screen(&self, screening: &Screening, round: u64) {
-        let Harness { engines, rules, .. } = &*self.run.harness;
+        let Harness { engines, rules, guards, .. } = &*self.run.harness;
         let numbers = |count: u64| round * count..(round + 1) * count;
         // The engines take turns of two rounds. Each deck gets one rule, and the second round mixes
         // the rules, which is a path of its own.
@@ -221,16 +221,20 @@ impl Worker {
             }
         }
         cases.retain(|case| engines.can_compare(role, case));
+        if cases.is_empty() {
+            return;
+        }
         let started = Instant::now();
         let (screened, fell_back) = self.screen_batch(role, &cases);
-        let time_for_a_huge_batch = started.elapsed() * (HUGE_BATCH / cases.len().max(1)) as u32;
+        let time_for_a_huge_batch = started.elapsed() * (HUGE_BATCH / cases.len()) as u32;
         lock(&self.coverage).screened += screened;
         // A game that the lanes left to the one-game path would be compared with itself.
         self.check(&Block::new(Source::FellBack, fell_back), Batching::Whole);
         if !engines.has_batch_code(role) {
             return;
         }
-        if round % HUGE_ONE_IN == FIRST_HUGE_ROUND && time_for_a_huge_batch < self.clock.time_left()
+        if round % HUGE_ONE_IN == FIRST_HUGE_ROUND
+            && time_for_a_huge_batch < self.clock.time_left().min(guards.hang_limit)
         {
             self.screen_batch(
                 role,

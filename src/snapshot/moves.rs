@@ -120,6 +120,11 @@ pub(super) fn move_lines(case: &PlainCase, oracle: &Moves, own: &Moves) -> Vec<S
             by_move[at].push(format!("{}: {words}", own.title(wrong)));
         }
     }
+    if Lockstep::new(oracle, own).is_misnumbered() {
+        by_move.push(vec![
+            "the engine numbers its moves differently, so they were not compared".to_owned(),
+        ]);
+    }
     by_move.concat()
 }
 

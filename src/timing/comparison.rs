@@ -183,7 +183,7 @@ impl Rivals {
             }
             Err(failure) => {
                 let history = self.thread.borrow().watch().history();
-                report.add_finding(self.harness.settle(*failure, history));
+                report.add_finding(self.harness.settle(*failure, vec![history]));
             }
         }
         report.notes.extend(self.old_fault.get().map(|cause| format!("the old engine {cause}")));

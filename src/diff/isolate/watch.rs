@@ -14,6 +14,8 @@ use crate::text::signal_name;
 
 /// More games than a default check gives one thread, in 10 MB.
 const MAX_HISTORY: usize = 1 << 17;
+/// A larger batch is given only to an engine that is quick enough for it.
+const MAX_GAMES_ALLOWED_FOR: usize = 2048;
 /// A play that stands still for this long after a crash on another thread is waiting for that thread.
 const STALLED: Duration = Duration::from_secs(2);
 
@@ -58,7 +60,7 @@ impl fmt::Display for NoOutcome {
                 write!(f, "panics at {}: {}", panic.location, panic.message)
             }
             Self::TooLong => write!(f, "plays on without end"),
-            Self::Hang(limit) => write!(f, "hangs: no outcome after {limit:?}"),
+            Self::Hang(limit) => write!(f, "hangs: no outcome after {limit:.0?}"),
             Self::Crash(EXIT, _) => write!(f, "ends the process by calling exit"),
             Self::Crash(signal, _) => write!(f, "kills the process with {}", signal_name(*signal)),
             Self::Blocked => write!(f, "waits for an engine that has crashed"),
@@ -199,7 +201,8 @@ impl Watchdog {
         let other_crash = crash_under(NO_WATCH).filter(|_| holds_a_crash);
         let is_stalled = self.waited_after_a_crash >= STALLED;
         let latest = lock(&watch.latest);
-        let further_games = latest.in_play.cases().len().saturating_sub(1) as u32;
+        let further_games =
+            latest.in_play.cases().len().saturating_sub(1).min(MAX_GAMES_ALLOWED_FOR) as u32;
         let allowed = self.limit.saturating_add(self.per_game.saturating_mul(further_games));
 
         let cause = if let Some(signal) = own_crash.or(other_crash.filter(|_| is_stalled)) {
@@ -208,7 +211,7 @@ impl Watchdog {
         } else if is_stalled {
             NoOutcome::Blocked
         } else if self.waited >= allowed && self.waited_after_a_crash.is_zero() {
-            NoOutcome::Hang(self.limit)
+            NoOutcome::Hang(allowed)
         } else {
             self.waited += Self::POLL_INTERVAL;
             if other_crash.is_some() || is_dying() {

@@ -1,19 +1,21 @@
 //! Where the right answers come from. The naive engine is slower than most programs, so the fast one
 //! answers the bulk of the decks, but it never has the last word.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::diff::isolate::lock;
+use crate::diff::isolate::{EngineThread, Guards, Role, lock, protect};
 use crate::diff::play_out;
-use crate::model::{Answer, PlainCase, PlainGame};
+use crate::model::{Answer, InPlay, PlainCase, PlainGame};
 
 pub(crate) struct Answers {
     pub game: &'static PlainGame,
     /// `None` for a game that is too long for the naive engine.
     by_naive: Mutex<FxHashMap<PlainCase, Option<Answer>>>,
+    is_fast_engine_lost: AtomicBool,
     /// A case that the fast engine has answered wrongly.
     pub fast_engines_fault: OnceLock<PlainCase>,
 }
@@ -28,7 +30,12 @@ pub(super) struct Right {
 
 impl Answers {
     pub fn new(game: &'static PlainGame) -> Self {
-        Self { game, by_naive: Mutex::default(), fast_engines_fault: OnceLock::new() }
+        Self {
+            game,
+            by_naive: Mutex::default(),
+            is_fast_engine_lost: false.into(),
+            fast_engines_fault: OnceLock::new(),
+        }
     }
 
     /// Has the naive engine answer these, now and from now on.
@@ -40,18 +47,37 @@ impl Answers {
         });
     }
 
+    /// Empty once that engine has failed to give a batch's outcomes, as a faulty edit of it may.
+    fn by_the_fast_engine(&self, cases: &[PlainCase]) -> Vec<Answer> {
+        if self.is_fast_engine_lost.load(SeqCst) {
+            return Vec::new();
+        }
+        let (scout, batch) = ((self.game.scout)(), cases.to_vec());
+        let play =
+            move || protect(Role::Scout, InPlay::games(&batch), || scout.play_batch(&batch, None));
+        match EngineThread::new(Guards { has_handlers: false, ..Guards::default() }).run(play) {
+            Ok(Ok(answers)) if answers.len() == cases.len() => return answers,
+            _ => self.is_fast_engine_lost.store(true, SeqCst),
+        }
+        Vec::new()
+    }
+
     /// The judge's output for these cases, and what each answer is.
     pub(super) fn of(&self, cases: &[PlainCase]) -> (Vec<u8>, Vec<Right>) {
-        let fast = (self.game.scout)().play_batch(cases, None);
+        let fast = self.by_the_fast_engine(cases);
+        if fast.is_empty() {
+            self.ask_naive(cases.to_vec());
+        }
         let by_naive = lock(&self.by_naive);
         let (mut text, mut rights) = (Vec::new(), Vec::new());
-        for ((case, fast), number) in cases.iter().zip(&fast).zip(1..) {
+        for (at, case) in cases.iter().enumerate() {
+            let fast = fast.get(at);
             let naive = by_naive.get(case).and_then(Option::as_ref);
-            if naive.is_some_and(|naive| naive != fast) {
+            if naive.is_some() && naive != fast {
                 let _ = self.fast_engines_fault.set(*case);
             }
-            let answer = naive.unwrap_or(fast);
-            answer.write_line(&mut text, number);
+            let answer = naive.or(fast).expect("one of the engines finishes the game");
+            answer.write_line(&mut text, at as u64 + 1);
             rights.push(Right {
                 kind: answer.kind(),
                 promise: answer.promise(),

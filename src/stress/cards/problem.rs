@@ -133,9 +133,8 @@ impl CardProblem {
 
     fn note_a_wrong_fast_engine(&self, report: &mut Report) {
         let words = "twindeck's own fast engine is wrong, and the naive engine's answer was used";
-        report
-            .notes
-            .extend(self.answers.fast_engines_fault.get().map(|case| format!("{words}: {case}")));
+        let note = self.answers.fast_engines_fault.get().map(|case| format!("{words}: {case}"));
+        report.notes.extend(note.filter(|note| !report.notes.contains(note)));
     }
 
     /// Other shuffles than the plan's, and than another shard's.
@@ -313,6 +312,8 @@ impl Problem for CardProblem {
             workloads.extend(decks.hard_suite()?);
             decks.suspects(Source::HardSuite, decks.suite())
         };
-        benchmark.run(versions, workloads, &suspects, report)
+        let timed = benchmark.run(versions, workloads, &suspects, report);
+        self.note_a_wrong_fast_engine(report);
+        timed
     }
 }
