@@ -14,6 +14,7 @@
 //! - [`Engine`] is what you implement to show states as well, which finds the first wrong move.
 //! - [`Check`] compares any two engines, with your own seed and budget.
 //! - [`Comparison`] also tells whether a new engine is really faster than an old one.
+//! - [`bench`](fn@bench) does that for the working tree against its last commit.
 //! - [`fuzz`] does the same from a cargo-fuzz target.
 //! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
 //! - [`snapshot`] gives text that shows a change made to every engine at once.
@@ -46,3 +47,5 @@ pub use report::{Change, Report, Timing};
 pub use run::{Check, CheckError, check, hunt};
 pub use simd::Simd;
 pub use timing::Comparison;
+#[cfg(feature = "bench")]
+pub use timing::bench;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
 use super::Status;
@@ -10,7 +10,7 @@ use super::judging::{DEFAULT_TIME, Judging};
 use super::options::ProblemName;
 use super::problem::Request;
 use crate::stress::{Name, Subject};
-use crate::timing::Benchmark;
+use crate::timing::{Benchmark, fraction};
 
 /// Test a new version of a solution, then time it against the old one
 #[derive(Args)]
@@ -70,12 +70,4 @@ impl Compare {
         let request = Request { problem: self.game, options, subject, old: Some((old, benchmark)) };
         Ok(options.views.show([request.run()]))
     }
-}
-
-/// The sign is needed, since `0.05` could mean either.
-fn fraction(text: &str) -> Result<f64> {
-    let number = text.trim().strip_suffix('%').and_then(|number| number.trim().parse().ok());
-    let percent: f64 = number.unwrap_or(f64::NAN);
-    ensure!(percent.is_finite() && percent >= 0.0, "expected a percentage such as 5%");
-    Ok(percent / 100.0)
 }

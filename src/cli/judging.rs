@@ -7,12 +7,13 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::options::{BudgetOptions, GiveUp, RuleOption, Workers, duration, mebibytes};
+use super::options::{BudgetOptions, GiveUp, RuleOption, Workers, mebibytes};
 use super::views::Views;
 use crate::model::Rules;
 use crate::store::FindingStore;
 use crate::stress::{Conventions, HelperRole, Judge, Name, Sanitize, Subject};
 use crate::text::{shell_path, shell_word};
+use crate::timing::duration;
 
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(3);

@@ -12,6 +12,7 @@ use crate::judge::{BuiltIn, Judged};
 use crate::model::{Game, PlainGame, Rules, Shard};
 use crate::run::{Budget, all_cores};
 use crate::simd::{Cpu, Simd};
+use crate::timing::duration;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum GameName {
@@ -195,17 +196,4 @@ pub(super) fn mebibytes(text: &str) -> Result<u64> {
 
 pub(super) fn job_count() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u16).range(1..=1024).map(usize::from)
-}
-
-/// Such as `500ms` or `2m`. A bare number is seconds.
-pub(super) fn duration(text: &str) -> Result<Duration> {
-    let duration = match text.parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds)?,
-        Err(_) => humantime::parse_duration(text)?,
-    };
-    ensure!(
-        !duration.is_zero() && duration.as_secs() < 1 << 30,
-        "it must be above zero and below 30 years"
-    );
-    Ok(duration)
 }

@@ -63,23 +63,6 @@ impl Engines<'_> {
         Err(failures)
     }
 
-    /// Holds an engine's outcomes for a batch to the baseline's, at the indexes where they differ from
-    /// another version's.
-    pub fn settle_differences(
-        &self,
-        role: Role,
-        cases: &[PlainCase],
-        actual: &[Answer],
-        differing: &[usize],
-    ) -> Result<(), Box<Failure>> {
-        if actual.len() != cases.len() {
-            return Err(self.referee(role, cases).wrong_count(actual.len()).into());
-        }
-        differing
-            .iter()
-            .try_for_each(|&at| self.settle_difference(role, cases, at, &actual[at]).map(drop))
-    }
-
     /// Gives the baseline's play, if it has one and the engine's outcome is right.
     fn settle_difference(
         &self,

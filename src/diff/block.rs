@@ -11,7 +11,7 @@ use crate::model::{InPlay, Moves, PlainCase};
 /// oracle takes for one game.
 const WATCHED_ONE_IN: usize = 32;
 /// Watching every lane plays the batch once for each, so it is only for small ones. A game and its
-/// neighbours are fewer than this, and of a larger batch no way in watches any but the middle game.
+/// neighbours are fewer than this. Of a larger batch, a fuzz target watches only the middle game.
 const MAX_LANES_WATCHED: usize = 128;
 
 /// The batches in which the games are played, once each has been played alone.
@@ -72,7 +72,10 @@ impl Engines<'_> {
                 game.is_watched = match batching {
                     Batching::Varied(_) => games.len().is_multiple_of(WATCHED_ONE_IN),
                     Batching::EveryLane if cases.len() <= MAX_LANES_WATCHED => true,
-                    _ => *case == cases[cases.len() / 2],
+                    _ => {
+                        games.len().is_multiple_of(WATCHED_ONE_IN)
+                            || *case == cases[cases.len() / 2]
+                    }
                 };
                 if !game.is_watched {
                     game.expected.moves = Moves::default();
@@ -173,11 +176,14 @@ impl Engines<'_> {
         batching: Batching,
         listener: &mut dyn Listener,
     ) {
-        let mut lanes = Vec::from_iter((0..games.len()).filter(|&at| games[at].is_watched));
-        if batching == Batching::Whole || games.len() > MAX_LANES_WATCHED {
-            lanes = Vec::from_iter(lanes.get(lanes.len() / 2).copied().filter(|_| games.len() > 1));
-        }
-        for watched in [None].into_iter().chain(lanes.into_iter().map(Some)) {
+        let lanes = match batching {
+            Batching::Whole if games.len() == 1 => Vec::new(),
+            Batching::Whole => vec![games.len() / 2],
+            _ if games.len() <= MAX_LANES_WATCHED => Vec::from_iter(0..games.len()),
+            _ => (0..MAX_LANES_WATCHED).step_by(WATCHED_ONE_IN).chain([games.len() / 2]).collect(),
+        };
+        let lanes = lanes.into_iter().filter(|&at| games[at].is_watched);
+        for watched in [None].into_iter().chain(lanes.map(Some)) {
             if self.together(role, games, watched, listener).is_none() {
                 return;
             }

@@ -89,7 +89,7 @@ impl fmt::Display for Timing {
         let Self { speedup, low, high, .. } = self;
         let [old, new] = [self.old, self.new].map(|version| short_time(version.seconds_a_case));
         let (conclusion, pairs) = (self.conclusion(), counted(self.pairs as u64, "pair"));
-        write!(f, "{conclusion}, {speedup:.2} times the speed ({low:.2} to {high:.2}); ")?;
+        write!(f, "{conclusion}, {speedup:.3} times the speed ({low:.3} to {high:.3}); ")?;
         write!(f, "{old} -> {new} a case, in {pairs}")
     }
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use tempfile::TempDir;
 
 use super::batch_size::BatchSizer;
 use super::exec::{self, Diagnosis, Ending, Executor, Job, Limits, Run};
@@ -67,6 +68,10 @@ pub(crate) struct Runner {
     pub(super) judge: Judge,
     /// While it is set, runs end at once with [`Interrupted`].
     pub(super) cancelled: AtomicBool,
+    /// The one core that its runs are kept to.
+    pub(super) core: Mutex<Option<usize>>,
+    /// Where a timed Python program keeps its compiled modules.
+    python_cache: Option<TempDir>,
     pub(super) sizer: Mutex<BatchSizer>,
 }
 
@@ -100,7 +105,16 @@ impl Runner {
             }
         }
         let sizer = Mutex::new(BatchSizer::new(judge.timeout, judge.memory_mebibytes << 20));
-        Self { executor, purpose, judge, cancelled: AtomicBool::new(false), sizer }
+        let python_cache = (purpose == Purpose::Timed).then(tempfile::tempdir).and_then(Result::ok);
+        Self {
+            python_cache,
+            executor,
+            purpose,
+            judge,
+            cancelled: AtomicBool::new(false),
+            core: Mutex::default(),
+            sizer,
+        }
     }
 
     pub(super) fn sizer(&self) -> BatchSizer {
@@ -115,6 +129,16 @@ impl Runner {
                 environment.push((name, options.to_owned()));
             }
         }
+        // No run writes a `__pycache__`, and no timed run is favoured by one that is there.
+        environment.push((
+            "PYTHONDONTWRITEBYTECODE",
+            if self.python_cache.is_some() { "" } else { "1" }.into(),
+        ));
+        environment.extend(
+            self.python_cache
+                .iter()
+                .map(|it| ("PYTHONPYCACHEPREFIX", it.path().display().to_string())),
+        );
         let limits = Limits {
             time: timeout,
             memory_mebibytes,
@@ -122,7 +146,15 @@ impl Runner {
             stderr_kept_bytes: STDERR_KEPT_BYTES,
         };
         let is_timed = self.purpose == Purpose::Timed;
-        Job { arguments: &[], input, environment, limits, is_timed, cancelled: &self.cancelled }
+        Job {
+            arguments: &[],
+            input,
+            environment,
+            limits,
+            is_timed,
+            core: *lock(&self.core),
+            cancelled: &self.cancelled,
+        }
     }
 
     /// A run that is not judged.
@@ -130,6 +162,13 @@ impl Runner {
         let mut job = Job { arguments, ..self.job(input) };
         job.limits.stdout_bytes = stdout_bytes;
         self.executor.run(&job)
+    }
+
+    /// A run that fills the caches, for which it may need more than its usual time.
+    pub(super) fn warm_up(&self, input: &[u8]) -> Result<()> {
+        let mut job = self.job(input);
+        job.limits.time *= HELPER_COST;
+        self.executor.run(&job).map(drop)
     }
 
     /// What the program writes to standard error when it is asked for its moves in one case.

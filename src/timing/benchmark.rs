@@ -5,21 +5,28 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
-use super::interval::{Interval, MIN_PAIRS};
+use super::clock::current_core;
+use super::interval::{Interval, Look, MIN_PAIRS};
 use super::versions::{Input, Pair, Sample, Version, Versions};
 use crate::diff::{Detail, Label};
 use crate::model::{Source, Verdict};
 use crate::report::{Change, FindingReport, Report, Timing, VersionCost, WorstCase};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// With no time asked for, these shares of the default time each end with an early look.
+const EARLY_SHARES: [f64; 3] = [0.125, 0.125, 0.25];
+/// Fewer pairs than this may have missed a rare slow input, so they do not end the timing early.
+const MIN_EARLY_PAIRS: usize = 40;
 /// Unless a time was asked for, the timing goes on until it can tell this speed-up from none.
-const DEFAULT_RESOLUTION: f64 = 1.1;
+const DEFAULT_RESOLUTION: f64 = 1.03;
+/// One pair in this many is free to use any core, in case a version has threads for some inputs.
+const UNPINNED_ONE_IN: u64 = 8;
 /// A benchmark that cannot tell yet gets its time again, up to this many times in all.
 const MAX_ROUNDS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Benchmark {
-    /// With none, it takes the default time, or longer on a machine too noisy for that.
+    /// With none, it stops as soon as the answer is clear.
     pub time: Option<Duration>,
     /// The fraction of the old version's time by which the new one may be slower.
     pub gate: Option<f64>,
@@ -46,6 +53,8 @@ pub(crate) struct Workload<'a, V: Versions> {
     pairs: Vec<Pair>,
     tries: usize,
     spent: Duration,
+    /// The latest look, which is the one that is reported.
+    look: Look,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,13 +69,19 @@ struct Stopwatch<'a, V> {
     versions: &'a V,
     /// A fixed order of the two could fall in step with some load on the machine.
     coin: Rng,
+    pairs: u64,
+    /// Whether either version has used several threads. Until then, both run on one core.
+    is_parallel: bool,
     single_cases: BTreeMap<String, Pair>,
 }
 
 impl<V: Versions> Stopwatch<'_, V> {
     fn pair(&mut self, input: &Input<V::Test>) -> Result<Option<Pair>, V::Error> {
         let first = if self.coin.bool() { Version::Old } else { Version::New };
-        let pair = self.versions.pair(input, first)?;
+        let is_pinned = !self.is_parallel && !self.pairs.is_multiple_of(UNPINNED_ONE_IN);
+        let pair = self.versions.pair(input, first, current_core().filter(|_| is_pinned))?;
+        self.pairs += 1;
+        self.is_parallel |= pair.is_some_and(|pair| pair.old.is_parallel || pair.new.is_parallel);
         if let Some(pair) = pair.filter(|pair| pair.cases == 1) {
             self.single_cases.entry(input.name.clone()).or_default().add(pair);
         }
@@ -86,7 +101,15 @@ impl<V: Versions> Stopwatch<'_, V> {
 
 impl<'a, V: Versions> Workload<'a, V> {
     pub fn new(source: Source, inputs: Inputs<'a, V>) -> Self {
-        Self { source, inputs, start_up: None, pairs: Vec::new(), tries: 0, spent: Duration::ZERO }
+        Self {
+            source,
+            inputs,
+            start_up: None,
+            pairs: Vec::new(),
+            tries: 0,
+            spent: Duration::ZERO,
+            look: Look::Full,
+        }
     }
 
     fn add_pair(&mut self, stopwatch: &mut Stopwatch<V>) -> Result<(), V::Error> {
@@ -112,13 +135,22 @@ impl<'a, V: Versions> Workload<'a, V> {
         Ok(())
     }
 
+    fn has_seen_enough_to_stop_early(&self) -> bool {
+        match self.inputs {
+            Inputs::Given(_) => true,
+            Inputs::Drawn { pairs_to_see_all, .. } => {
+                self.tries >= pairs_to_see_all.max(MIN_EARLY_PAIRS)
+            }
+        }
+    }
+
     /// Whether the old version has failed so often that more time would not help.
     fn is_hopeless(&self) -> bool {
         self.tries >= MIN_PAIRS && self.pairs.is_empty()
     }
 
     fn timing(&self) -> Option<Timing> {
-        let Interval { low, speedup, high } = Interval::of(&self.pairs)?;
+        let Interval { low, speedup, high } = Interval::of(&self.pairs, self.look)?;
         let total = Pair::total(&self.pairs);
         let cost = |version: fn(Pair) -> Sample| VersionCost {
             seconds_a_case: version(total).seconds / total.cases as f64,
@@ -149,16 +181,27 @@ impl Benchmark {
         suspects: &[Input<V::Test>],
         report: &mut Report,
     ) -> Result<(), V::Error> {
-        let mut stopwatch =
-            Stopwatch { versions, coin: Rng::with_seed(0), single_cases: BTreeMap::new() };
+        let mut stopwatch = Stopwatch {
+            versions,
+            coin: Rng::with_seed(0),
+            pairs: 0,
+            is_parallel: false,
+            single_cases: BTreeMap::new(),
+        };
         let mut unsettled: Vec<_> = workloads.iter_mut().collect();
-        for _ in 0..MAX_ROUNDS {
-            self.run_round(&mut unsettled, &mut stopwatch)?;
-            let mut timings = unsettled.iter().filter_map(|workload| workload.timing());
+        for (time, look) in self.rounds() {
+            self.run_round(&mut unsettled, time, &mut stopwatch)?;
+            unsettled.iter_mut().for_each(|workload| workload.look = look);
+            let is_ripe =
+                |it: &Workload<V>| look == Look::Full || it.has_seen_enough_to_stop_early();
+            let mut timings =
+                unsettled.iter().filter(|it| is_ripe(it)).filter_map(|it| it.timing());
             if timings.any(|timing| self.gate(&timing) == Gate::Tripped) {
                 break;
             }
-            unsettled.retain(|it| it.timing().is_some_and(|timing| !self.is_settled(&timing)));
+            unsettled.retain(|it| {
+                !is_ripe(it) || it.timing().is_some_and(|timing| !self.is_settled(&timing))
+            });
         }
         for suspect in suspects {
             stopwatch.pair(suspect)?;
@@ -168,13 +211,25 @@ impl Benchmark {
         Ok(())
     }
 
+    /// The time before each look at the intervals.
+    fn rounds(self) -> Vec<(Duration, Look)> {
+        let mut rounds = vec![(self.time.unwrap_or(DEFAULT_TIME), Look::Full); MAX_ROUNDS];
+        if self.time.is_none() {
+            rounds[0].0 = DEFAULT_TIME.mul_f64(1.0 - EARLY_SHARES.iter().sum::<f64>());
+            rounds
+                .splice(..0, EARLY_SHARES.map(|share| (DEFAULT_TIME.mul_f64(share), Look::Early)));
+        }
+        rounds
+    }
+
     /// Shares the time out evenly, and goes on past it for a workload that lacks pairs.
     fn run_round<V: Versions>(
         self,
         workloads: &mut [&mut Workload<V>],
+        time: Duration,
         stopwatch: &mut Stopwatch<V>,
     ) -> Result<(), V::Error> {
-        let deadline = stopwatch.versions.now() + self.time.unwrap_or(DEFAULT_TIME);
+        let deadline = stopwatch.versions.now() + time;
         loop {
             let has_time = stopwatch.versions.now() < deadline;
             let waiting = workloads.iter_mut().filter(|workload| {

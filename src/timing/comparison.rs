@@ -1,28 +1,15 @@
 //! The library's way to ask whether a new engine is still right, and really faster.
 
-use std::cell::{OnceCell, RefCell};
-use std::fs;
 use std::marker::PhantomData;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::benchmark::Benchmark;
-use super::decks::DeckWorkloads;
-use super::versions::{Input, Sample, Version, Versions};
-use crate::diff::isolate::{EngineThread, Guards, Loss, Role, protect};
-use crate::diff::{Failure, Place};
-use crate::model::{Answer, Engine, Game, InPlay, PlainCase, PlainEngine, PlainGame, Source};
+use super::rivals::{InThisProcess, check_and_time};
+use crate::model::{Engine, Game, PlainEngine, PlainGame};
 use crate::report::Report;
-use crate::run::{Budget, CheckError, Harness, OpenCheck, PlainCheck};
+use crate::run::{Budget, CheckError, PlainCheck};
 use crate::store::FindingStore;
-
-/// A timed batch is sized to take a second at most, however many games it has.
-const HANG_LIMIT: Duration = Duration::from_secs(10);
-const NEW: Role = Role::Checked(0);
-const OLD: Role = Role::Checked(1);
-/// More at once would only time the cache.
-const MAX_CASES: usize = 16_384;
 
 /// Checks a new engine as [`check`](crate::check) does, and then times it against an old one.
 ///
@@ -50,8 +37,8 @@ struct PlainComparison {
 }
 
 impl<G: Game> Comparison<G> {
-    /// The check is that of [`Check::new`], and the timing takes ten seconds, or up to forty
-    /// while noise could hide a change of a tenth.
+    /// The check is that of [`Check::new`], and the timing stops as soon as its answer is
+    /// clear, or after forty seconds.
     pub fn new(old: impl Engine<G>, new: impl Engine<G>) -> Self {
         let mut check = PlainCheck::new(PlainGame::of::<G>(), PlainEngine::new(new));
         check.harness.fail_fast = true;
@@ -110,21 +97,11 @@ impl<G: Game> Comparison<G> {
 }
 
 impl PlainComparison {
-    fn run(mut self) -> Result<Report, CheckError> {
-        let mut report = self.check.run()?;
-        report.timed.timing = Some(Vec::new());
-        // A replay is of one finding, and has nothing to time.
-        if report.passed() && report.cases() > 0 {
-            let (started, check) = (Instant::now(), OpenCheck::start());
-            Rivals::new(self.check.harness, self.old).time(
-                self.benchmark,
-                self.check.seed,
-                &mut report,
-            );
-            report.seconds += started.elapsed().as_secs_f64();
-            check.finish(&report);
-        }
-        Ok(report)
+    fn run(self) -> Result<Report, CheckError> {
+        let Self { old, check, benchmark } = self;
+        let mut harness = check.harness.clone();
+        harness.engines.checked.push(old);
+        check_and_time(check, benchmark, &|| Ok(Box::new(InThisProcess::new(harness.clone()))))
     }
 
     #[track_caller]
@@ -134,161 +111,5 @@ impl PlainComparison {
             Ok(report) => panic!("{report}"),
             Err(error) => panic!("{error}"),
         }
-    }
-}
-
-/// The two engines, and the thread on which they take turns.
-struct Rivals {
-    /// It checks the new engine alone.
-    harness: Arc<Harness>,
-    /// It has the old one too.
-    both: Arc<Harness>,
-    thread: RefCell<EngineThread>,
-    old_fault: OnceCell<String>,
-}
-
-/// Cases that are played together, and the outcomes of the version that played them first.
-struct Heat {
-    cases: Vec<PlainCase>,
-    first: RefCell<Option<Vec<Answer>>>,
-}
-
-impl Rivals {
-    fn new(harness: Harness, old: PlainEngine<'static>) -> Self {
-        let mut both = harness.clone();
-        both.engines.checked.push(old);
-        let thread = EngineThread::new(Guards {
-            per_game: Duration::ZERO,
-            ..Guards::with_limit(HANG_LIMIT)
-        });
-        Self {
-            harness: harness.into(),
-            both: both.into(),
-            thread: thread.into(),
-            old_fault: OnceCell::new(),
-        }
-    }
-
-    fn time(self, benchmark: Benchmark, seed: u64, report: &mut Report) {
-        match self.run_benchmark(benchmark, seed, report) {
-            Ok(()) => {}
-            Err(failure) if failure.engine == OLD => {
-                let Failure { summary, in_play, .. } = self.both.narrow(&failure).failure;
-                let among =
-                    if in_play.cases().len() > 1 { "a batch that starts with " } else { "" };
-                report.add_gap(format!(
-                    "the old engine cannot be timed: {summary}, on {among}{}",
-                    in_play.cases()[0]
-                ));
-            }
-            Err(failure) => {
-                let history = self.thread.borrow().watch().history();
-                report.add_finding(self.harness.settle(*failure, vec![history]));
-            }
-        }
-        report.notes.extend(self.old_fault.get().map(|cause| format!("the old engine {cause}")));
-    }
-
-    fn run_benchmark(
-        &self,
-        benchmark: Benchmark,
-        seed: u64,
-        report: &mut Report,
-    ) -> Result<(), Box<Failure>> {
-        let engines = &self.both.engines;
-        let decks = DeckWorkloads {
-            game: engines.game,
-            versions: self,
-            adapt: &|case| engines.checked.iter().all(|engine| engine.plays(&case)).then_some(case),
-            make_test: &|cases| Heat { cases: cases.to_vec(), first: RefCell::default() },
-            max_cases: MAX_CASES,
-            start_up: None,
-        };
-        let workloads = Vec::from_iter(decks.uniform(seed)?.into_iter().chain(decks.hard_suite()?));
-        if workloads.is_empty() {
-            report.add_gap("nothing was timed, since no standard case is played by both engines");
-        }
-        benchmark.run(self, workloads, &decks.suspects(Source::HardSuite, decks.suite()), report)
-    }
-
-    fn on_the_thread<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Harness) -> T + Send + 'static,
-    ) -> Result<T, Box<Failure>> {
-        let both = self.both.clone();
-        let lost = |loss: Loss| self.both.engines.lost(loss).into();
-        self.thread.borrow_mut().run(move || work(&both)).map_err(lost)
-    }
-
-    /// The oracle settles each difference between the two, before either is blamed.
-    fn settle(
-        &self,
-        cases: &[PlainCase],
-        old: &[Answer],
-        new: Vec<Answer>,
-    ) -> Result<(), Box<Failure>> {
-        let differing = Vec::from_iter((0..cases.len()).filter(|&at| old.get(at) != new.get(at)));
-        let Some(&first) = differing.first() else { return Ok(()) };
-        let batch = cases.to_vec();
-        self.on_the_thread(move |both| {
-            both.engines.settle_differences(NEW, &batch, &new, &differing)
-        })??;
-        let _ = self.old_fault.set(format!("gives a wrong outcome for {}", cases[first]));
-        Ok(())
-    }
-}
-
-impl Versions for Rivals {
-    type Test = Heat;
-    /// The new engine has gone wrong, or the old one is lost.
-    type Error = Box<Failure>;
-
-    fn run(&self, version: Version, input: &Input<Heat>) -> Result<Option<Sample>, Box<Failure>> {
-        let Heat { cases, first } = &input.test;
-        let (role, batch) = (if version == Version::Old { OLD } else { NEW }, cases.clone());
-        let played = self.on_the_thread(move |both| {
-            let mut clicks = Vec::with_capacity(2);
-            let play =
-                || both.engines.get(role).time_batch(&batch, &mut || clicks.push(Click::now()));
-            let answers = protect(role, InPlay::games(&batch), play)?;
-            Ok((answers, clicks[1].seconds_since(&clicks[0])))
-        })?;
-        let (answers, seconds) = match played {
-            Ok(played) => played,
-            Err(cause) if version == Version::Old => {
-                let _ = self.old_fault.set(format!("{cause}"));
-                return Ok(None);
-            }
-            Err(cause) => {
-                let failure =
-                    self.both.engines.lost(Loss { role, in_play: InPlay::games(cases), cause });
-                return Err(Failure { place: Place::Batch, ..failure }.into());
-            }
-        };
-        match (first.take(), version) {
-            (None, _) => *first.borrow_mut() = Some(answers),
-            (Some(old), Version::New) => self.settle(cases, &old, answers)?,
-            (Some(new), Version::Old) => self.settle(cases, &answers, new)?,
-        }
-        Ok(Some(Sample { seconds, peak_bytes: 0 }))
-    }
-}
-
-/// One reading of the clocks.
-struct Click {
-    at: Instant,
-    /// The thread's total wait for a core so far, which only Linux tells.
-    waited: Duration,
-}
-
-impl Click {
-    fn now() -> Self {
-        let fields = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-        let nanoseconds = fields.split(' ').nth(1).and_then(|field| field.parse().ok());
-        Self { at: Instant::now(), waited: Duration::from_nanos(nanoseconds.unwrap_or(0)) }
-    }
-
-    fn seconds_since(&self, start: &Self) -> f64 {
-        (self.at - start.at).saturating_sub(self.waited.saturating_sub(start.waited)).as_secs_f64()
     }
 }

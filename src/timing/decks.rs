@@ -11,7 +11,7 @@ use crate::model::random::shuffles_of;
 use crate::model::{PlainCase, PlainGame, Source};
 
 /// The slower version's run lasts this long. A load on the machine seldom changes within two such.
-const RUN_SECONDS: f64 = 0.015;
+const RUN_SECONDS: f64 = 0.003;
 /// The quicker version's lasts at least this long, so that its lanes and caches fill.
 const MIN_RUN_SECONDS: f64 = 0.001;
 /// Each run lasts this many times its start-up.
@@ -106,7 +106,9 @@ impl<'a, V: Versions> DeckWorkloads<'a, V> {
     ) -> Result<usize, V::Error> {
         let start_up = self.start_up.unwrap_or_default();
         let (mut finished, mut size) = (1, 1);
-        while let Some(pair) = self.versions.pair(&self.input(source, &take(size)), Version::Old)? {
+        while let Some(pair) =
+            self.versions.pair(&self.input(source, &take(size)), Version::Old, None)?
+        {
             let (old, new) = (pair.old.seconds, pair.new.seconds);
             let wanted = (RUN_SECONDS / old.max(new))
                 .max(MIN_RUN_SECONDS / old.min(new))

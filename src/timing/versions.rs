@@ -23,6 +23,8 @@ pub(crate) struct Sample {
     pub seconds: f64,
     /// 0 if it is not known.
     pub peak_bytes: u64,
+    /// Whether it was seen to use more than one thread.
+    pub is_parallel: bool,
 }
 
 /// Both versions on the same cases, one just after the other.
@@ -38,11 +40,13 @@ pub(crate) trait Versions {
     /// The new version has gone wrong, or the timing cannot go on.
     type Error;
 
-    /// `None` if the old version does not get to the end, so that its time means nothing.
+    /// `None` if the old version does not get to the end, so that its time means nothing. With a
+    /// `core`, the version runs on that one alone.
     fn run(
         &self,
         version: Version,
         input: &Input<Self::Test>,
+        core: Option<usize>,
     ) -> Result<Option<Sample>, Self::Error>;
 
     /// The clock that the budget runs by.
@@ -50,14 +54,19 @@ pub(crate) trait Versions {
         Instant::now()
     }
 
-    fn pair(&self, input: &Input<Self::Test>, first: Version) -> Result<Option<Pair>, Self::Error> {
+    fn pair(
+        &self,
+        input: &Input<Self::Test>,
+        first: Version,
+        core: Option<usize>,
+    ) -> Result<Option<Pair>, Self::Error> {
         let (old, new);
         if first == Version::Old {
-            old = self.run(Version::Old, input)?;
-            new = self.run(Version::New, input)?;
+            old = self.run(Version::Old, input, core)?;
+            new = self.run(Version::New, input, core)?;
         } else {
-            new = self.run(Version::New, input)?;
-            old = self.run(Version::Old, input)?;
+            new = self.run(Version::New, input, core)?;
+            old = self.run(Version::Old, input, core)?;
         }
         Ok(old.zip(new).map(|(old, new)| Pair { old, new, cases: input.cases }))
     }

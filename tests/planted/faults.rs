@@ -86,8 +86,8 @@ pub const FAULTS: &[Fault] = &[
         old: "hand.next_count())", new: "hand.next_count() + u8::from(ON && hand.size() == 9))", ways: WATCHING,
     },
     Fault {
-        name: "one lane's first player wins when stuck", game: HIT, file: "src/games/hit_or_miss/fast/first_player.rs",
-        old: "(self.longest_wait[lane] != NEVER)", new: "(OLD || ON && lane % 8 == 5)", ways: EVERY,
+        name: "an odd lane's first player wins when stuck", game: HIT, file: "src/games/hit_or_miss/fast/first_player.rs",
+        old: "(self.longest_wait[lane] != NEVER)", new: "(OLD || ON && lane % 2 == 1)", ways: EVERY,
     },
     Fault {
         name: "a later player ends on the wrong card", game: HIT, file: "src/games/hit_or_miss/fast/later_player.rs",

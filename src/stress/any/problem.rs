@@ -1,6 +1,6 @@
 //! Which inputs a program gets, how its output is judged, and what a report says of them.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 use anyhow::{Result, anyhow};
 
@@ -42,6 +42,8 @@ pub(crate) struct AnyProblem {
     place: Place,
     has_seen_an_answer: AtomicBool,
     has_checker_refused: AtomicBool,
+    /// A gate times them all.
+    seeds_tested: AtomicU64,
 }
 
 impl AnyProblem {
@@ -52,7 +54,7 @@ impl AnyProblem {
         set_up.header.plan =
             format!("{}, problem {}, tests {}", budget.describe(), place.key, tests.digest);
         let [has_seen_an_answer, has_checker_refused] = [false; 2].map(AtomicBool::new);
-        Self { set_up, place, has_seen_an_answer, has_checker_refused }
+        Self { set_up, place, has_seen_an_answer, has_checker_refused, seeds_tested: 0.into() }
     }
 
     fn helpers(&self) -> &Helpers {
@@ -141,10 +143,12 @@ impl Problem for AnyProblem {
     ) -> Result<Option<Trial<Test>>> {
         let is_cancelled = || runner.cancelled.load(SeqCst) || interrupted();
         while self.generates() && !clock.is_spent() && !is_cancelled() {
-            let number = self.number(seeds.take_number());
+            let nth = seeds.take_number();
+            let number = self.number(nth);
             if self.budget().cases.is_some_and(|count| number >= count) {
                 break;
             }
+            self.seeds_tested.fetch_max(nth + 1, SeqCst);
             let seed = self.seed(number);
             let input = self.helpers().generate(seed)?;
             if seeds.is_new(seed, &input) {
@@ -215,7 +219,8 @@ impl Problem for AnyProblem {
         }
         if self.generates() {
             let draw = Box::new(|nth| self.generated_test(self.seed(self.number(nth))).map(input));
-            let inputs = Inputs::Drawn { draw, pairs_to_see_all: 0 };
+            let inputs =
+                Inputs::Drawn { draw, pairs_to_see_all: self.seeds_tested.load(SeqCst) as usize };
             workloads.push(Workload::new(Source::Generated, inputs));
         }
         benchmark.run(versions, workloads, &[], report)

@@ -297,11 +297,9 @@ impl Problem for CardProblem {
             let workload = Workload::new(Source::Input, Inputs::Given(inputs.collect()));
             return benchmark.run(versions, vec![workload], &suspects, report);
         };
-        // The first pair also reads the programs from disk.
         let one_deck =
             decks.input(Source::Sample, &[self.rules.first(self.built_in.sample_cases()[0])]);
-        versions.pair(&one_deck, Version::Old)?;
-        decks.start_up = versions.pair(&one_deck, Version::Old)?;
+        decks.start_up = versions.pair(&one_deck, Version::Old, None)?;
 
         let seed = self.other_seed();
         let mut workloads = Vec::from_iter(decks.uniform(seed)?);

@@ -103,8 +103,7 @@ fn check_python(
     scratch: &Path,
     toolchain: &Toolchain,
 ) -> Result<Vec<OsString>, BuildError> {
-    let mut python =
-        [vec![toolchain.compiler("python3")?], toolchain.flags(&[]), vec!["-B".into()]].concat();
+    let mut python = [vec![toolchain.compiler("python3")?], toolchain.flags(&[])].concat();
     let check = ["-c".into(), PYTHON_SYNTAX_CHECK.into(), source.clone().into(), scratch.into()];
     toolchain.compile([&python[..], &check].concat())?;
     // `python3` may be a version manager's script, which takes ten times as long to start.

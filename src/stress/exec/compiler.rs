@@ -97,7 +97,15 @@ fn run_compiler(
         stderr_kept_bytes: WORDS_KEPT_BYTES,
     };
     let environment = Vec::new();
-    let job = Job { arguments: &[], input: b"", environment, limits, is_timed: false, cancelled };
+    let job = Job {
+        arguments: &[],
+        input: b"",
+        environment,
+        limits,
+        is_timed: false,
+        core: None,
+        cancelled,
+    };
     let run = compiler.run(&job).with_context(|| {
         format!("cannot run the compiler {name} (install it, or name one with --compiler)")
     })?;

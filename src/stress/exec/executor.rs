@@ -23,6 +23,8 @@ pub(crate) struct Job<'a> {
     pub limits: Limits,
     /// A timed program is started in the way that adds least to its time.
     pub is_timed: bool,
+    /// The one core that it is to run on.
+    pub core: Option<usize>,
     /// Ends the run as Ctrl-C does.
     pub cancelled: &'a AtomicBool,
 }
@@ -55,6 +57,9 @@ pub(crate) struct Run {
     pub cpu: Duration,
     /// The time in which all of them slept. Waiting for a core is neither.
     pub asleep: Duration,
+    /// From start to end by the clock, and whether it was seen to work on several cores at once.
+    pub elapsed: Duration,
+    pub is_parallel: bool,
     pub has_read_input: bool,
     pub peak_bytes: u64,
 }
@@ -78,6 +83,8 @@ impl Default for Run {
             stderr: Vec::new(),
             cpu: Duration::ZERO,
             asleep: Duration::ZERO,
+            elapsed: Duration::MAX,
+            is_parallel: false,
             has_read_input: true,
             peak_bytes: 0,
         }

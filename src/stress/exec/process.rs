@@ -14,6 +14,7 @@ use super::executor::{Ending, Executor, Job, Limits, Run};
 use super::process_tree::ProcessTree;
 use super::program::Program;
 use crate::diff::isolate::interrupted;
+use crate::timing::clock::on_core;
 
 /// A run is looked at each time that it has grown older by this part, within the two limits. So a
 /// short run's waits and memory are seen too, and a long one is seldom disturbed.
@@ -46,10 +47,14 @@ impl Executor for Program {
         if let Some(folder) = &scratch {
             command.current_dir(folder);
         }
-        let tree = ProcessTree::spawn(&mut command, !job.is_timed)
+        let started = Instant::now();
+        let tree = on_core(job.core, || ProcessTree::spawn(&mut command, !job.is_timed))
             .with_context(|| format!("cannot run {}", self.command[0].display()))?;
 
         let mut run = watch(tree, &streams, job)?;
+        run.elapsed = started.elapsed();
+        // A short run may end before the first look.
+        run.is_parallel |= run.cpu > run.elapsed;
         run.stdout = last_bytes(&streams.stdout, job.limits.stdout_bytes)?;
         run.stderr = last_bytes(&streams.stderr, job.limits.stderr_kept_bytes)?;
         // The program's standard input shares its position with ours.
@@ -77,7 +82,8 @@ fn watch(mut tree: ProcessTree, streams: &Streams, job: &Job) -> Result<Run> {
             break None;
         }
         let usage = tree.usage(limits.memory_mebibytes << 20);
-        was_asleep = !usage.is_runnable;
+        was_asleep = usage.runnable == 0;
+        run.is_parallel |= usage.runnable > 1;
         run.cpu = run.cpu.max(usage.cpu);
         run.peak_bytes = run.peak_bytes.max(usage.bytes);
         if let Some(ending) = too_large(&run, streams, limits)? {

@@ -54,8 +54,8 @@ pub(super) struct ProcessTree {
 pub(super) struct Usage {
     pub bytes: u64,
     pub cpu: Duration,
-    /// Whether any thread is running or waiting for a core.
-    pub is_runnable: bool,
+    /// The threads that are running or waiting for a core.
+    pub runnable: usize,
 }
 
 impl ProcessTree {
@@ -95,7 +95,7 @@ impl ProcessTree {
         let ticks = |it: &Stat| it.utime + it.stime + (it.cutime + it.cstime) as u64;
         let ticks: u64 = members.iter().map(ticks).sum();
         let cpu = Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32;
-        Usage { bytes, cpu, is_runnable: members.iter().any(is_runnable) }
+        Usage { bytes, cpu, runnable: members.iter().map(runnable_threads).sum() }
     }
 
     /// The processes of the group, and their descendants outside it.
@@ -201,7 +201,7 @@ fn reap(child: Pid) -> io::Result<(ExitStatus, Usage)> {
     let bytes = if ours.is_some_and(|ours| kibibytes > ours) { kibibytes << 10 } else { 0 };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-    Ok((ExitStatus::from_raw(status), Usage { bytes, cpu, is_runnable: false }))
+    Ok((ExitStatus::from_raw(status), Usage { bytes, cpu, runnable: 0 }))
 }
 
 /// Every process that has started since the first run. Not every kernel lists a process's children,
@@ -219,13 +219,13 @@ fn numbers_in(folder: &str) -> FxHashSet<i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-fn is_runnable(process: &Stat) -> bool {
+fn runnable_threads(process: &Stat) -> usize {
     if process.num_threads == 1 {
-        return process.state == 'R';
+        return usize::from(process.state == 'R');
     }
     let tasks = format!("/proc/{}/task", process.pid);
     let thread = |number| Stat::from_file(format!("{tasks}/{number}/stat")).ok();
-    numbers_in(&tasks).into_iter().filter_map(thread).any(|thread| thread.state == 'R')
+    numbers_in(&tasks).into_iter().filter_map(thread).filter(|thread| thread.state == 'R').count()
 }
 
 /// This shares out the pages that a fork leaves in common, but is slow to read.

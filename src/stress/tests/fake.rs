@@ -63,8 +63,8 @@ impl<G: Judged> Executor for Fake<G> {
             stderr: play.stderr.into(),
             cpu: Duration::from_secs_f64(play.seconds),
             asleep: Duration::from_secs_f64(play.sleep_seconds),
-            has_read_input: true,
             peak_bytes: (play.mebibytes * f64::from(1 << 20)) as u64,
+            ..Run::default()
         };
         if run.judged_time() > job.limits.time {
             run = Run { ending: Ending::OutOfTime, cpu: job.limits.time, ..Run::default() };

@@ -31,12 +31,17 @@ impl<F: Fn(Version, f64) -> f64> Versions for MadeUp<F> {
     type Test = Batch;
     type Error = anyhow::Error;
 
-    fn run(&self, version: Version, input: &Input<Batch>) -> Result<Option<Sample>> {
+    fn run(
+        &self,
+        version: Version,
+        input: &Input<Batch>,
+        _: Option<usize>,
+    ) -> Result<Option<Sample>> {
         let files: &TestFiles = input.test.as_ref();
         self.runs.borrow_mut().push(judge::read_input(&files.input[..])?);
         let seconds = (self.seconds)(version, input.cases as f64);
         self.clock.set(self.clock.get() + Duration::from_secs_f64(seconds));
-        Ok(Some(Sample { seconds, peak_bytes: 0 }))
+        Ok(Some(Sample { seconds, ..Sample::default() }))
     }
 
     fn now(&self) -> Instant {

@@ -1,5 +1,6 @@
 //! The library, as a user's own tests and fuzz targets call it.
 
+mod bench;
 mod comparison;
 mod findings;
 mod fuzzing;

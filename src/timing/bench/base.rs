@@ -1,0 +1,184 @@
+//! Builds the running bench target as a git revision has it. The working tree, its index and its
+//! repository are only read.
+
+use std::fs::{self, File};
+use std::path::{Component, Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use serde_json::Value;
+
+use crate::run::CargoBuild;
+use crate::text::printable_lines;
+
+const SHORT_COMMIT: usize = 10;
+
+pub(super) struct Base {
+    /// Such as `main (3fa9c2d41b)`.
+    pub name: String,
+    commit: String,
+    /// The top of the working tree.
+    top: PathBuf,
+}
+
+/// An executable, which stays as it is for as long as this lives.
+pub(super) struct Built {
+    pub executable: PathBuf,
+    /// The package's folder in the base, in which Cargo would run it.
+    pub folder: PathBuf,
+    _lock: File,
+}
+
+impl Base {
+    pub fn find(revision: &str) -> Result<Self, String> {
+        let top = git(Command::new("git").args(["rev-parse", "--show-toplevel"])).map_err(|cause| {
+            format!("there is no base to time against: put the crate in a git repository, and commit it:\n{cause}")
+        })?;
+        let commit = format!("{revision}^{{commit}}");
+        let commit = git(Command::new("git").args([
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &commit,
+        ]))
+        .map_err(|_| {
+            format!("{revision} is not a revision here: commit or fetch it, or give another --base")
+        })?;
+        // A branch does not answer for what its base has gained since. A shallow clone cannot tell.
+        let commit =
+            git(Command::new("git").args(["merge-base", "HEAD", &commit])).unwrap_or(commit);
+        Ok(Self {
+            name: format!("{revision} ({})", &commit[..SHORT_COMMIT]),
+            commit,
+            top: top.into(),
+        })
+    }
+
+    /// Every base is built in one place under the target folder, so Cargo compiles only what differs
+    /// from last time.
+    pub fn build(&self) -> Result<Built, String> {
+        let build = CargoBuild::of_this_test()
+            .ok_or("there is no base to time against: run this with `cargo bench`")?;
+        let home = build.profile_folder.join("twindeck-base");
+        let cannot = |cause: io::Error| format!("cannot write in {}: {cause}", home.display());
+        fs::create_dir_all(&home).map_err(cannot)?;
+        let lock = File::create(home.join("lock")).map_err(cannot)?;
+        let _ = lock.lock();
+
+        let copy = beside_its_neighbours(&self.top, &home.join("source")).map_err(cannot)?;
+        let mut read_tree = Command::new("git");
+        read_tree
+            .current_dir(&self.top)
+            .env("GIT_INDEX_FILE", home.join("index"))
+            .arg("--work-tree")
+            .arg(&copy);
+        git(read_tree.args([
+            "read-tree",
+            "--reset",
+            "-u",
+            "--no-recurse-submodules",
+            &self.commit,
+        ]))?;
+        let here =
+            Path::new(&git(Command::new("git").args(["rev-parse", "--show-prefix"]))?).to_owned();
+        if !copy.join(&here).join("Cargo.toml").is_file() {
+            return Err(self.lacks_the_target());
+        }
+        // A library seldom commits its lock file, and the two must have the same dependencies.
+        for file in here.ancestors().map(|folder| folder.join("Cargo.lock")) {
+            let is_ignored = git(Command::new("git").args(["cat-file", "-e"]).arg(format!(
+                "{}:{}",
+                self.commit,
+                file.display()
+            )))
+            .is_err();
+            if is_ignored && self.top.join(&file).is_file() {
+                fs::copy(self.top.join(&file), copy.join(&file)).map_err(cannot)?;
+            }
+        }
+        let folder = copy.join(here);
+        let executable = self.cargo_build(&build, &folder, &home)?;
+        Ok(Built { executable, folder, _lock: lock })
+    }
+
+    fn cargo_build(
+        &self,
+        build: &CargoBuild,
+        folder: &Path,
+        home: &Path,
+    ) -> Result<PathBuf, String> {
+        eprintln!("building {}, unless that has been done", self.name);
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+        cargo
+            .args(["bench", "--quiet", "--no-run", "--message-format=json-render-diagnostics"])
+            .args(&build.target);
+        match &*build.profile() {
+            "release" => {}
+            "debug" => _ = cargo.args(["--profile", "dev"]),
+            other => _ = cargo.args(["--profile", other]),
+        }
+        cargo.arg("--target-dir").arg(home.join("target")).current_dir(folder).stdin(Stdio::null());
+        let output = cargo.output().map_err(|cause| format!("cannot run cargo: {cause}"))?;
+        let words = printable_lines(&output.stderr);
+        if words.contains("no bench target named") {
+            return Err(self.lacks_the_target());
+        } else if !output.status.success() {
+            return Err(format!("{} does not build: give a --base that does:\n{words}", self.name));
+        }
+        let mut executable = None;
+        for message in
+            serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten()
+        {
+            let manifest = fs::canonicalize(message["manifest_path"].as_str().unwrap_or_default())
+                .unwrap_or_default();
+            let is_by_path =
+                message["package_id"].as_str().is_some_and(|id| id.starts_with("path+"));
+            if is_by_path && manifest.starts_with(&self.top) && !manifest.starts_with(home) {
+                let manifest = manifest.display();
+                return Err(format!(
+                    "{} uses {manifest} of the working tree: depend on it by a relative path",
+                    self.name
+                ));
+            } else if message["target"]["kind"][0] == "bench" {
+                executable = message["executable"].as_str().map(PathBuf::from);
+            }
+        }
+        executable.ok_or_else(|| self.lacks_the_target())
+    }
+
+    fn lacks_the_target(&self) -> String {
+        format!(
+            "{} lacks this bench target: commit the target before you edit the engine, or give a later --base",
+            self.name
+        )
+    }
+}
+
+/// Makes a folder for a copy of `top`, at the same path under `root`. The folders above it link to the
+/// folders beside `top`, so that a dependency such as `../other` is still found.
+fn beside_its_neighbours(top: &Path, root: &Path) -> io::Result<PathBuf> {
+    let (mut real, mut copy) = (PathBuf::new(), root.to_owned());
+    for component in top.components() {
+        if let Component::Normal(name) = component {
+            fs::create_dir_all(copy.join(name))?;
+            #[cfg(unix)]
+            for entry in
+                fs::read_dir(&real).into_iter().flatten().flatten().filter(|it| it.path().is_dir())
+            {
+                // It fails for the way down, and for a link from last time.
+                let _ = std::os::unix::fs::symlink(entry.path(), copy.join(entry.file_name()));
+            }
+            copy.push(name);
+        }
+        real.push(component);
+    }
+    Ok(copy)
+}
+
+/// What the command prints, or else its complaint.
+fn git(command: &mut Command) -> Result<String, String> {
+    let output = command.output().map_err(|cause| format!("cannot run git: {cause}"))?;
+    let text = String::from_utf8_lossy(&output.stdout).trim_end_matches(['\n', '\r']).to_owned();
+    if output.status.success() { Ok(text) } else { Err(printable_lines(&output.stderr)) }
+}
