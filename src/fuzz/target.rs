@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::crash::{self, libfuzzer_flag};
 use super::process::Alarm;
-use super::tally::{self, Tally};
+use super::tally;
 use crate::diff::isolate::{
     EngineThread, Guards, Loss, Watch, Watchdog, add_a_signal_stack, exit_now, install_panic_hook,
     lock,
@@ -177,10 +177,11 @@ pub(super) fn check_together(engines: &Engines, cases: &[PlainCase]) -> Checked 
     let mut heard = Heard::default();
     engines.check(cases, Batching::Whole, &mut heard);
     refuse_to_check_nothing(!heard.games.is_empty());
-    let count = |tally: &mut Tally| {
-        heard.games.iter().for_each(|(case, states)| tally.count(case, *states))
-    };
-    heard.failure.take().map_or_else(|| Ok(tally::add(count)), |failure| Err(failure.into()))
+    if let Some(failure) = heard.failure {
+        return Err(failure.into());
+    }
+    tally::add(|tally| heard.games.iter().for_each(|(case, states)| tally.count(case, *states)));
+    Ok(())
 }
 
 /// Checks one game under each of these rules, alone and among neighbours. It counts as the `deck`.

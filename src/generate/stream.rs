@@ -27,7 +27,6 @@ pub(crate) enum Mix {
     /// case must be cheap.
     Quick,
     /// Nearly all shuffles, for lanes that play a game in less time than a rare one takes to make.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `verify` screens lanes"))]
     Bulk,
 }
 
