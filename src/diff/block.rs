@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::isolate::{Role, protect};
+use super::neighbours::procession;
 use super::{AnswerKey, BatchCount, Engines, Expected, Failure, Neighbourhood, StateCount};
 use crate::model::random::rng_for;
 use crate::model::{InPlay, Moves, PlainCase};
@@ -13,6 +14,28 @@ const WATCHED_ONE_IN: usize = 32;
 /// Watching every lane plays the batch once for each, so it is only for small ones. A game and its
 /// neighbours are fewer than this. Of a larger batch, a fuzz target watches only the middle game.
 const MAX_LANES_WATCHED: usize = 128;
+
+/// The games in one call that outrun a 16-bit counter.
+pub(crate) const HUGE_BATCH: usize = 70_000;
+/// A fuzzer cannot ask a clock how many games a user's engine has time for. Even a slow one plays this
+/// many in a second or two.
+const USERS_CROWD: usize = 9_000;
+
+/// How one game is played among others.
+#[derive(Clone, Copy)]
+pub(crate) struct Among {
+    /// It chooses the other games.
+    pub seed: u64,
+    pub is_watched: bool,
+    /// The one engine that gets neighbours, if not all do. All get the procession.
+    pub only: Option<Role>,
+}
+
+impl Among {
+    pub fn all_watched(seed: u64) -> Self {
+        Self { seed, is_watched: true, only: None }
+    }
+}
 
 /// The batches in which the games are played, once each has been played alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,20 +123,28 @@ impl Engines<'_> {
         }
     }
 
-    /// Checks one game alone, and then among new neighbours that `seed` chooses, which are screened.
+    /// Checks one game alone, among neighbours, and at the head of a [`procession`]. The others are screened.
     /// `None` if the game is skipped.
     pub fn check_among_neighbours(
         &self,
         case: &PlainCase,
-        seed: u64,
-        is_watched: bool,
+        Among { seed, is_watched, only }: Among,
     ) -> Result<Option<BatchCount>, Box<Failure>> {
         let Some((game, failures)) = self.play_alone(case)? else { return Ok(None) };
         if let Some(failure) = failures.into_iter().next() {
             return Err(failure.into());
         }
         let mut total = BatchCount { states: game.states, ..BatchCount::default() };
-        for role in game.right {
+        let crowd = if self.second_opinion == Role::Scout { USERS_CROWD } else { HUGE_BATCH };
+        let mut followers = 0;
+        for &role in game.right.iter().filter(|&&role| self.has_batch_code(role)) {
+            let mut cases = procession(case, seed, crowd);
+            cases.retain(|other| self.can_compare(role, other));
+            let count = self.check_batch(role, &cases, AnswerKey::SecondOpinion, None);
+            followers = count.map_err(|mut failures| failures.swap_remove(0))?.screened;
+        }
+        total.screened = followers.saturating_sub(1);
+        for role in game.right.into_iter().filter(|&role| only.is_none_or(|only| only == role)) {
             let Neighbourhood { cases, at } =
                 Neighbourhood::of(case, seed, &|other| self.can_compare(role, other));
             let watched = is_watched.then_some((at, &game.expected));

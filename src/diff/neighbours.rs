@@ -17,6 +17,11 @@ const COPIES_AMONG_OTHERS: usize = 6;
 /// A case that is not standard is joined by this many shorter ones too.
 const SHORTER_GAMES: usize = 3;
 
+/// One procession in this many is a crowd, which then takes about a sixth of a fuzzer's time.
+const CROWD_ONE_IN: u32 = 1024;
+/// A crowd goes round this many decks, since drawing one and its second opinion take longer than a lane.
+const DECKS_IN_A_CROWD: usize = 2048;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
     /// Other decks, with copies of the game among them.
@@ -67,16 +72,13 @@ impl Neighbourhood {
         let size = shape.size(rng);
         // A batch all under one rule may take a path of its own.
         let mixes_rules = shape == Shape::OddOneOut || rng.bool();
-        let unrelated = |rng: &mut Rng| {
-            if is_standard { shuffled(case.game, rng) } else { of_the_same_size(rng, case) }
-        };
         let mut neighbour = || {
             let other = match shape {
                 Shape::Copies => return *case,
                 Shape::NearCopies if is_standard => mutated(rng, *case),
                 Shape::NearCopies => with_its_bottom_shuffled(rng, *case),
-                Shape::Unrelated | Shape::OddOneOut => unrelated(rng),
-                Shape::Quiet => at_lowest_sizes(unrelated(rng)),
+                Shape::Unrelated | Shape::OddOneOut => unrelated(rng, case),
+                Shape::Quiet => at_lowest_sizes(unrelated(rng, case)),
             };
             let is_under_its_rule = !mixes_rules || rng.bool();
             under_rule_of(other, is_under_its_rule.then_some(case))
@@ -115,6 +117,24 @@ impl Neighbourhood {
         games.insert(at, game);
         (games, at)
     }
+}
+
+/// A batch in which the game first fills every lane, so that all of them agree and then end alike, and
+/// each lane then goes on to another deck. Now and then, so many follow that there is a `crowd` of games.
+pub(super) fn procession(case: &PlainCase, seed: u64, crowd: usize) -> Vec<PlainCase> {
+    let rng = &mut rng_for(!seed, FxBuildHasher.hash_one(case));
+    // Some engines have twice as many lanes as ours.
+    let mut cases = vec![*case; if rng.u8(..4) == 0 { 2 * LANES } else { LANES }];
+    // Odd decks can be a hundred times as long as standard ones.
+    let is_a_crowd = rng.u32(..CROWD_ONE_IN) == 0 && case.is_standard();
+    for _ in 0..if is_a_crowd { DECKS_IN_A_CROWD } else { LANES } {
+        cases.push(under_rule_of(unrelated(rng, case), Some(case)));
+    }
+    if is_a_crowd { cases.into_iter().cycle().take(crowd).collect() } else { cases }
+}
+
+fn unrelated(rng: &mut Rng, case: &PlainCase) -> PlainCase {
+    if case.is_standard() { shuffled(case.game, rng) } else { of_the_same_size(rng, case) }
 }
 
 fn with_its_bottom_shuffled(rng: &mut Rng, mut case: PlainCase) -> PlainCase {

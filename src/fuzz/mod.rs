@@ -21,6 +21,7 @@
 
 mod crash;
 mod input;
+mod ledger;
 mod mutators;
 mod own_code;
 mod process;
@@ -29,6 +30,8 @@ pub mod strategies;
 mod tally;
 mod target;
 mod users_engine;
+#[cfg(unix)]
+mod workers;
 
 pub use input::{AnyCase, Batch, Seeded, Standard};
 pub use mutators::{mutate, mutate_any, mutate_with_seed, seeds};

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::ledger;
 use crate::diff::isolate::install_panic_hook;
 use crate::generate::mutate::Mutator;
 use crate::generate::{bytes, suite};
@@ -60,13 +61,15 @@ fn next_input(
     }
     // The scout is asked about some cases, and its panic is for the target to report.
     install_panic_hook();
-    let (rng, input) = (&mut rng_for(seed.into(), 0), &data[..size]);
+    // libFuzzer gives every worker the run's `-seed`, and they would all make the same decks.
+    let stream = if ledger::is_a_worker() { std::process::id() } else { 0 };
+    let (rng, input) = (&mut rng_for(seed.into(), stream.into()), &data[..size]);
     let bytes = MUTATORS.with_borrow_mut(|mutators| {
         let index = mutators
             .iter()
             .position(|mutator| mutator.game.name == game.name)
             .unwrap_or_else(|| {
-                mutators.push(Mutator::new(game));
+                mutators.push(Mutator::new(game, ledger::take_a_turn));
                 mutators.len() - 1
             });
         let mutator = &mut mutators[index];

@@ -1,11 +1,15 @@
 //! The checks behind this repository's own targets.
 
 use std::hash::BuildHasher;
+use std::sync::{LazyLock, Mutex};
 
 use fastrand::Rng;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{tally, target};
+use crate::diff::Among;
+use crate::diff::isolate::{Role, lock};
+use crate::generate::suite;
 use crate::judge::layouts::LaidOut;
 use crate::judge::{BuiltIn, Judged};
 use crate::model::random::rng_for;
@@ -42,13 +46,16 @@ fn check_games(
     let deck = cases[cases.len() / 2];
     let rng = &mut rng_for(FxBuildHasher.hash_one(deck), seed);
     let levels = Vec::from_iter(Cpu::all());
-    let level = levels[rng.usize(..levels.len())];
+    let level = rng.usize(..levels.len());
     let mut variants = Rules::All.apply(deck);
     let variant = variants[rng.usize(..variants.len())];
     let is_watched = rng.u8(..UNWATCHED_ONE_IN) > 0;
     let asks_the_reference = rng.u8(..REFERENCE_ONE_IN) == 0;
 
-    let mut harness = harness(built_in, level);
+    // A deck of the hard suite may be the only one to show a fault, at one level and under one rule.
+    let is_rare = cases.len() == 1 && is_in_the_suite(&deck);
+    let among = Among { seed, is_watched, only: is_rare.then_some(Role::Checked(level)) };
+    let mut harness = harness(built_in, if is_rare { &levels } else { &levels[level..=level] });
     harness.engines.reference = reference(asks_the_reference || Rerun::is_replaying());
     let subject = || {
         let levels = Vec::from_iter(levels.iter().map(|level| level.simd.to_string())).join(", ");
@@ -65,18 +72,27 @@ fn check_games(
             if cases.len() > 1 {
                 return target::check_together(&harness.engines, &cases);
             }
-            // A deck of the hard suite may be the only one to show a fault, and under one rule alone.
-            if !tally::is_in_the_suite(&deck) {
+            if !is_rare {
                 variants = vec![if deck.is_standard() { variant } else { deck }];
             }
-            target::check_among_neighbours(&harness.engines, (&deck, &variants), seed, is_watched)
+            target::check_among_neighbours(&harness.engines, (&deck, &variants), among)
         }),
     );
 }
 
+fn is_in_the_suite(deck: &PlainCase) -> bool {
+    static SUITES: LazyLock<Mutex<FxHashMap<&str, FxHashSet<PlainCase>>>> =
+        LazyLock::new(Mutex::default);
+    let suites = &mut *lock(&SUITES);
+    suites
+        .entry(deck.game.name)
+        .or_insert_with(|| FxHashSet::from_iter(suite::cases(deck.game)))
+        .contains(deck)
+}
+
 /// A replay is at every level.
-fn harness(built_in: &'static BuiltIn, level: Cpu) -> Harness {
-    let levels = if Rerun::is_replaying() { Cpu::all().collect() } else { vec![level] };
+fn harness(built_in: &'static BuiltIn, levels: &[Cpu]) -> Harness {
+    let levels = if Rerun::is_replaying() { Cpu::all().collect() } else { levels.to_vec() };
     Harness::of_own_code(built_in, levels, Rerun::Nowhere)
 }
 
@@ -123,7 +139,7 @@ fn check_text(built_in: &'static BuiltIn, text: Vec<u8>) {
     let subject =
         || "the parser's quick path against its general one, and on valid layouts".to_owned();
     target::run(
-        harness(built_in, level),
+        harness(built_in, &[level]),
         &subject,
         Box::new(move |harness| {
             let cases = own_code(harness).check_parser(&text)?;

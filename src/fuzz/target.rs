@@ -16,7 +16,7 @@ use crate::diff::isolate::{
     EngineThread, Guards, Loss, Watch, Watchdog, add_a_signal_stack, exit_now, install_panic_hook,
     lock,
 };
-use crate::diff::{Batching, Engines, Expected, Failure, Listener, StateCount};
+use crate::diff::{Among, Batching, Engines, Expected, Failure, Listener, StateCount};
 use crate::model::PlainCase;
 use crate::report::{Command, Header, Report};
 use crate::run::{Harness, Plan, Rerun, end_the_process, play};
@@ -188,12 +188,11 @@ pub(super) fn check_together(engines: &Engines, cases: &[PlainCase]) -> Checked 
 pub(super) fn check_among_neighbours(
     engines: &Engines,
     (deck, variants): (&PlainCase, &[PlainCase]),
-    seed: u64,
-    is_watched: bool,
+    among: Among,
 ) -> Checked {
     let mut counts = Vec::new();
     for case in variants {
-        counts.extend(engines.check_among_neighbours(case, seed, is_watched)?);
+        counts.extend(engines.check_among_neighbours(case, among)?);
     }
     refuse_to_check_nothing(!counts.is_empty());
     tally::add(|tally| {

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{crash, target};
-use crate::diff::Engines;
 use crate::diff::isolate::Role;
+use crate::diff::{Among, Engines};
 use crate::model::{Case, Engine, Game, PlainCase, PlainEngine, PlainGame, to_plain};
 use crate::run::{Harness, Rerun};
 
@@ -69,7 +69,7 @@ fn check_plainly(
                     if case.is_standard()
                         && (is_chosen(case) || engines.has_batch_code(Role::Checked(0))) =>
                 {
-                    target::check_among_neighbours(engines, (case, &cases), 0, true)
+                    target::check_among_neighbours(engines, (case, &cases), Among::all_watched(0))
                 }
                 _ => target::check_together(engines, &cases),
             }

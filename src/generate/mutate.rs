@@ -17,9 +17,12 @@ const AGAIN_ONE_IN: u8 = 8;
 pub(crate) struct Mutator {
     pub game: &'static PlainGame,
     suite: Vec<Entry>,
-    /// How many of the suite's decks have been given.
-    given: usize,
-    /// The decks whose twins have been made, and those twins that are still to be given.
+    /// Gives the number of the next turn at the suite, if other processes take turns too.
+    take_a_turn: fn(&'static PlainGame) -> Option<usize>,
+    /// The turns that this mutator has taken, and those that it knows to have been taken in all.
+    own_turns: usize,
+    all_turns: usize,
+    /// The next deck to have its twins made, and those twins that are still to be given.
     twinned: usize,
     twins: Vec<PlainCase>,
 }
@@ -44,18 +47,23 @@ const ORIGINS: [Origin; 8] = {
 };
 
 impl Mutator {
-    pub fn new(game: &'static PlainGame) -> Self {
-        Self { game, suite: suite::embedded(game), given: 0, twinned: 0, twins: Vec::new() }
+    pub fn new(
+        game: &'static PlainGame,
+        take_a_turn: fn(&'static PlainGame) -> Option<usize>,
+    ) -> Self {
+        let (suite, twins) = (suite::embedded(game), Vec::new());
+        Self { game, suite, take_a_turn, own_turns: 0, all_turns: 0, twinned: 0, twins }
     }
 
     /// Three cases in four are the suite's next deck, until all have been given: no others are as
-    /// likely to show a fault.
+    /// likely to show a fault. A mutator that had only some of those turns goes on round the suite slowly.
     pub fn standard(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
-        if let Some(entry) = self.suite.get(self.given)
-            && rng.u8(..4) > 0
-        {
-            self.given += 1;
-            return entry.case;
+        let is_due = match self.all_turns < self.suite.len() {
+            true => rng.u8(..4) > 0,
+            false => self.own_turns < self.suite.len() && rng.u8(..AGAIN_ONE_IN) == 0,
+        };
+        if is_due {
+            return self.next_of_the_suite();
         }
         match ORIGINS[rng.usize(..ORIGINS.len())] {
             Origin::Changed => mutated(rng, current),
@@ -69,11 +77,21 @@ impl Mutator {
 
     /// The same, but once the suite has been given, some cases are its decks again.
     pub fn standard_or_again(&mut self, rng: &mut Rng, current: PlainCase) -> PlainCase {
-        let is_due = self.given == self.suite.len() && rng.u8(..AGAIN_ONE_IN) == 0;
-        match rng.choice(&self.suite) {
-            Some(entry) if is_due => entry.case,
-            _ => self.standard(rng, current),
+        let has_had_all = !self.suite.is_empty() && self.own_turns >= self.suite.len();
+        if has_had_all && rng.u8(..AGAIN_ONE_IN) == 0 {
+            return self.next_of_the_suite();
         }
+        self.standard(rng, current)
+    }
+
+    fn next_of_the_suite(&mut self) -> PlainCase {
+        let turn = (self.take_a_turn)(self.game).unwrap_or(self.all_turns);
+        if self.own_turns == 0 {
+            // Short-lived workers would otherwise all make the twins of the same few decks.
+            self.twinned = turn % self.suite.len();
+        }
+        (self.own_turns, self.all_turns) = (self.own_turns + 1, turn + 1);
+        self.suite[turn % self.suite.len()].case
     }
 
     /// Any legal case. Most are a small change to the `current` one, which may be of any size.
@@ -119,5 +137,29 @@ impl Mutator {
             self.twinned += 1;
         }
         self.twins.pop()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+
+    #[test]
+    fn short_runs_share_the_suite_and_then_go_on_to_new_decks() {
+        static TURNS: AtomicUsize = AtomicUsize::new(0);
+        let (game, rng) = (PlainGame::of::<crate::games::HitOrMiss>(), &mut Rng::with_seed(1));
+        let suite = FxHashSet::from_iter(suite::cases(game));
+        let start = fresh_start(game, rng);
+        let mut run = || {
+            let mut mutator = Mutator::new(game, |_| Some(TURNS.fetch_add(1, SeqCst)));
+            let given = (0..400).map(|_| mutator.standard(rng, start));
+            Vec::from_iter(given.filter(|case| suite.contains(case)))
+        };
+        assert_eq!(FxHashSet::from_iter((0..8).flat_map(|_| run())), suite);
+        assert!((20..100).contains(&run().len()));
     }
 }

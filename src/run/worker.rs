@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use super::plan::Screening;
 use super::{Clock, Harness, Plan, Rerun, Statistics};
 use crate::diff::isolate::{Role, Watch, interrupted, is_dying, lock};
-use crate::diff::{AnswerKey, Batching, Expected, Failure, Listener, Neighbourhood, StateCount};
+use crate::diff::{
+    Among, AnswerKey, Batching, Expected, Failure, HUGE_BATCH, Listener, Neighbourhood, StateCount,
+};
 use crate::model::random::{mutated, rng_for};
 use crate::model::{Block, InPlay, Measures, PlainCase, Shard, Source};
 use crate::report::{Coverage, FindingReport};
@@ -20,7 +22,6 @@ const NEIGHBOURHOODS_PER_BLOCK: u64 = 5;
 /// steps would overflow. The first comes early, for short runs.
 const HUGE_ONE_IN: u64 = 53;
 const FIRST_HUGE_ROUND: u64 = 8;
-const HUGE_BATCH: usize = 70_000;
 
 /// What the threads of a run share.
 pub(super) struct Run {
@@ -184,8 +185,10 @@ impl Worker {
                 engines.check(cases, Batching::EveryLane, counter);
                 for case in cases.iter().filter(|_| !counter.has_failed) {
                     for &seed in neighbour_seeds {
-                        engines.check_among_neighbours(case, seed, true)?;
-                        engines.check_among_neighbours(case, seed, false)?;
+                        let among = Among::all_watched(seed);
+                        engines.check_among_neighbours(case, among)?;
+                        engines
+                            .check_among_neighbours(case, Among { is_watched: false, ..among })?;
                     }
                 }
                 return Ok(());

@@ -37,7 +37,7 @@ struct PlainComparison {
 }
 
 impl<G: Game> Comparison<G> {
-    /// The check is that of [`Check::new`], and the timing stops as soon as its answer is
+    /// The check is that of [`Check::new`](crate::Check::new), and the timing stops as soon as its answer is
     /// clear, or after forty seconds.
     pub fn new(old: impl Engine<G>, new: impl Engine<G>) -> Self {
         let mut check = PlainCheck::new(PlainGame::of::<G>(), PlainEngine::new(new));

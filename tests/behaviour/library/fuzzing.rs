@@ -2,8 +2,9 @@ use std::collections::HashSet;
 
 use arbitrary::{Arbitrary, Unstructured};
 use twindeck::fuzz::{self, AnyCase, Batch, Seeded, Standard};
+use twindeck::games::ten_twenty_thirty::{Fast, Outcome};
 use twindeck::games::{HitOrMiss, TenTwentyThirty};
-use twindeck::{Case, Check, Game};
+use twindeck::{Case, Check, Engine, Game};
 
 use crate::support::faults::ten_twenty_thirty::Fault;
 use crate::support::*;
@@ -162,4 +163,41 @@ fn a_stored_input_with_no_seed_is_still_the_same_case() {
         assert_eq!((&[case][..], seed), (decode::<Standard<_>>(bytes).as_ref(), 0));
     }
     assert_ne!(decode::<Seeded<HitOrMiss>>(&[7; 60]).seed, 0);
+}
+
+/// The fast engine, but for the game of a batch that this function picks.
+#[derive(Clone, Copy)]
+struct WrongInABatch(fn(&[Case<TenTwentyThirty>], &[Outcome]) -> Option<usize>);
+
+impl Engine<TenTwentyThirty> for WrongInABatch {
+    fn play(&self, case: &Case<TenTwentyThirty>) -> Outcome {
+        Fast::default().play(case)
+    }
+
+    fn play_batch(&self, cases: &[Case<TenTwentyThirty>]) -> Vec<Outcome> {
+        let mut outcomes = Fast::default().play_batch(cases);
+        if let Some(at) = self.0(cases, &outcomes) {
+            outcomes[at] = Outcome::Loss(0);
+        }
+        outcomes
+    }
+}
+
+#[test]
+#[should_panic(expected = "Loss: 0")]
+fn some_input_is_played_in_a_call_of_thousands() {
+    let engine = WrongInABatch(|cases, _| (cases.len() > 4096).then_some(4096));
+    twindeck::shuffles(1).take(5000).for_each(|case| fuzz::check(&[case], engine));
+}
+
+#[test]
+#[should_panic(expected = "Loss: 0")]
+fn one_input_of_a_rare_game_fills_the_lanes_and_hands_them_on() {
+    let engine = WrongInABatch(|_, outcomes| {
+        let is_a_draw = |outcome: &Outcome| matches!(outcome, Outcome::Draw(_));
+        let first_other = outcomes.iter().position(|outcome| !is_a_draw(outcome));
+        first_other.filter(|&at| at >= 32)
+    });
+    let is_a_draw = |case: &_| matches!(engine.play(case), Outcome::Draw(_));
+    fuzz::check(&[twindeck::shuffles(1).find(is_a_draw).unwrap()], engine);
 }
