@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use crate::Byte;
+use crate::across_lanes::unsupported;
 
 pub type Row = [u8; 32];
 
@@ -24,5 +25,6 @@ pub fn lane_of(row: &Row) -> Byte {
     if *row == [row[0]; 32] {
         return usize::from(row[0]).into();
     }
-    LANES_BY_NAME.with_borrow(|lanes| *lanes.get(row).expect("scalar code wrote to part of a row"))
+    let lane = LANES_BY_NAME.with_borrow(|lanes| lanes.get(row).copied());
+    lane.unwrap_or_else(|| unsupported("`load_array_ref` of a row that scalar code has written"))
 }

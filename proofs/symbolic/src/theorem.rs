@@ -8,7 +8,8 @@ use crate::{Bit, Word};
 #[derive(Default)]
 struct Theorem {
     name: String,
-    explain: Option<Box<dyn FnOnce() -> String>>,
+    our_lane: Option<Word<5>>,
+    explain: Vec<Box<dyn FnOnce() -> String>>,
     /// Claims that the code under proof made on the way, such as its `debug_assert`s.
     obligations: Vec<(String, Bit)>,
 }
@@ -29,6 +30,11 @@ pub fn theorem(name: &str, body: impl FnOnce()) {
     assert!(is_possible(Bit::TRUE), "vacuous: the assumptions of \"{name}\" cannot all hold");
 }
 
+/// The number of the lane that this theorem follows. It may be any of the 32.
+pub fn our_lane() -> Word<5> {
+    THEOREM.with_borrow_mut(|theorem| *theorem.our_lane.get_or_insert_with(Word::unknown))
+}
+
 pub fn assume(fact: Bit) {
     CIRCUIT.with_borrow_mut(|circuit| circuit.hold(fact.0));
 }
@@ -38,7 +44,7 @@ pub fn prove(claim: &str, holds: Bit) {
     if is_possible(!holds) {
         assume(!holds);
         let Theorem { name, explain, .. } = THEOREM.take();
-        let counterexample = explain.map(|explain| explain()).unwrap_or_default();
+        let counterexample: String = explain.into_iter().map(|explain| explain()).collect();
         panic!("refuted: {name}\nfalse claim: {claim}\n{counterexample}");
     }
     assume(holds);
@@ -49,9 +55,9 @@ pub(crate) fn oblige(claim: impl ToString, holds: Bit) {
     THEOREM.with_borrow_mut(|theorem| theorem.obligations.push((claim.to_string(), holds)));
 }
 
-/// Says how to describe a counterexample, with the help of [`witness`].
+/// Adds to the description of a counterexample, with the help of [`witness`].
 pub fn explain_with(explain: impl FnOnce() -> String + 'static) {
-    THEOREM.with_borrow_mut(|theorem| theorem.explain = Some(Box::new(explain)));
+    THEOREM.with_borrow_mut(|theorem| theorem.explain.push(Box::new(explain)));
 }
 
 /// The lowest value that a word has in any counterexample. The word keeps it from then on.

@@ -3,12 +3,11 @@
 
 use std::marker::PhantomData;
 use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Index, Neg, Not, Shl, Shr, Sub, SubAssign};
-use std::panic::Location;
 
-use crate::across_lanes::ask;
+use crate::across_lanes::{REDUCE_MAX, ask, is_asserted, unsupported};
 use crate::memory::{Row, lane_of, row_of};
 use crate::theorem::oblige;
-use crate::{Bit, Byte, Word};
+use crate::{Bit, Bitmask, Byte, Word};
 
 pub trait Simd: Copy {}
 
@@ -145,8 +144,9 @@ impl<S: Simd> u8x32<S> {
         *row = self.to_array();
     }
 
+    #[track_caller]
     pub fn reduce_max(self) -> u8 {
-        ask(self.lane) as u8
+        ask(REDUCE_MAX, self.lane) as u8
     }
 
     pub fn block_splat(table: u8x16<S>) -> u8x16<S> {
@@ -178,20 +178,18 @@ impl<S: Simd> mask8x32<S> {
         Vector::new(self.simd, Word([self.lane; 8]))
     }
 
-    pub fn to_bitmask(self) -> u64 {
-        ask(self.to_vector().lane)
+    pub fn to_bitmask(self) -> Bitmask {
+        Bitmask::with_ours(self.lane)
     }
 
-    /// It answers as an assertion expects, and the theorem must then prove that for our lane.
     #[track_caller]
     pub fn all_true(self) -> bool {
-        oblige(format!("the assertion at {}", Location::caller()), self.lane);
-        true
+        is_asserted("`all_true`", self.lane) || unsupported("`all_true`")
     }
 
     #[track_caller]
     pub fn any_true(self) -> bool {
-        !(!self).all_true()
+        !(is_asserted("`any_true`", !self.lane) || unsupported("`any_true`"))
     }
 }
 
@@ -271,7 +269,8 @@ impl<S> Shl<usize> for u16x16<S> {
 /// Only code that shows a state reads one lane, and no theorem runs that.
 impl<S> Index<usize> for u8x32<S> {
     type Output = u8;
+    #[track_caller]
     fn index(&self, _: usize) -> &u8 {
-        panic!("an unknown lane has no number to read")
+        unsupported("`index`, which reads one lane")
     }
 }

@@ -61,7 +61,7 @@ impl<const N: usize> Word<N> {
         numbered.fold(beyond, |otherwise, (index, value)| self.is(index).pick(value, otherwise))
     }
 
-    fn bitwise(self, other: Self, gate: impl Fn(Bit, Bit) -> Bit) -> Self {
+    pub(crate) fn bitwise(self, other: Self, gate: impl Fn(Bit, Bit) -> Bit) -> Self {
         Self(array::from_fn(|at| gate(self.0[at], other.0[at])))
     }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use symbolic::{Byte, explain_with, witness};
+use symbolic::{Bitmask, Byte, explain_with, our_lane, witness};
 
 use crate::MAX_CARDS;
 use crate::hit_or_miss::rules::Player;
@@ -12,6 +12,13 @@ use crate::ten_twenty_thirty::lanes::invariant::Cards;
 pub enum Moment {
     BeforeTheDeal,
     AfterTheDeal,
+}
+
+pub fn explain_lanes(busy: Bitmask) {
+    let lane = our_lane();
+    explain_with(move || {
+        format!("lane:     {} (of the busy lanes {:#010x})\n", witness(lane), witness(busy.0))
+    });
 }
 
 /// A counterexample is replayed as a table of that one pile, before the deal.

@@ -1,4 +1,4 @@
-//! Proves that the kernels' steps follow the rules, for every state of up to 52 cards.
+//! Proves that single steps of the kernels follow the rules. docs/proofs.md says for which states.
 //!
 //! The kernels are the product's own files, compiled against the stand-in for `fearless_simd`. Each
 //! game has its `rules`, an `invariant` that says when a lane holds some cards, and `theorems`.
@@ -8,6 +8,19 @@
 #![cfg(not(test))]
 
 extern crate fearless_simd as symbolic;
+
+// These hide the standard macros from the kernels, so that the stand-in can tell an assertion about
+// every lane from a branch on them.
+macro_rules! debug_assert {
+    ($condition:expr $(, $($message:tt)*)?) => {
+        symbolic::across_lanes::assertion(|| $condition)
+    };
+}
+macro_rules! debug_assert_eq {
+    ($left:expr, $right:expr $(, $($message:tt)*)?) => {
+        debug_assert!($left == $right)
+    };
+}
 
 mod counterexample;
 pub mod hit_or_miss;

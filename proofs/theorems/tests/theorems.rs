@@ -11,10 +11,12 @@ const TURNS_OF_THE_RING: std::ops::Range<usize> = 0..8;
 fn ten_twenty_thirty_pick_up_loop() {
     one_turn_of_the_pick_up_loop();
     the_pick_up_loop_never_stops_early();
+    an_idle_lane_never_picks_up();
 }
 
 #[test]
 fn ten_twenty_thirty_deal() {
+    TURNS_OF_THE_RING.for_each(an_idle_lane_never_stops);
     TURNS_OF_THE_RING.for_each(one_deal);
 }
 

@@ -1,6 +1,6 @@
 //! The lanes' players move by the rules.
 
-use symbolic::across_lanes::with_answers;
+use symbolic::across_lanes::{REDUCE_MAX, with_answers};
 use symbolic::{Bit, Byte, List, Unknown, Word, assume, lane_of, prove, row_of, theorem, u8x32};
 
 use super::invariant::*;
@@ -67,9 +67,10 @@ pub fn a_hand_fits_the_rows_of_its_block() {
         let expected = lane.size.lane + count_cards(&slots);
         prove("every card that comes is counted", size.lane.is(expected));
         for largest in 0..=MAX_CARDS {
-            let (pairs, asked) = with_answers(&[largest as u64], || max_pairs(size));
+            let (pairs, asked) = with_answers(REDUCE_MAX, &[largest as u64], || max_pairs(size));
             let fits = size.lane.is_at_most(2 * pairs + 1) & Bit::from(pairs <= MAX_PAIRS);
-            prove("the rows are enough", asked[0].is_at_most(largest).implies(fits));
+            let is_answered = Bit::all(asked.iter().map(|lane| lane.is_at_most(largest)));
+            prove("the rows are enough", is_answered.implies(fits));
         }
     });
 }

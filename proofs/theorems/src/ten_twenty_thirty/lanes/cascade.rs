@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use symbolic::prelude::Simd;
-use symbolic::{assume, prove};
+use symbolic::{Bitmask, assume, prove};
 
 use super::contracts::{Decks, Shelves};
 use super::invariant::{Cards, Kept, holds_in_the_loop, unknown_pile};
@@ -22,12 +22,16 @@ pub(super) fn pick_up_all<S: Simd>(
     decks: &mut Decks,
     shelves: &Shelves,
     dealt: Pile<S>,
-    busy: u32,
+    busy: Bitmask,
 ) -> Pile<S> {
+    let is_busy = decks.0.is_some();
+    prove("the pick-ups are made in just the busy lanes", busy.ours().equals(is_busy.into()));
+    if !is_busy {
+        return unknown_pile(dealt.end.simd);
+    }
     let Cascade { before, after } = EXPECTED.take().expect("refuted: a step picks up twice");
-    assert_eq!(busy, u32::MAX, "refuted: a busy lane does not pick up");
     let unwritten = dealt.end.lane - 1;
-    prove("the deck gives its top card", decks.0.equals(&before.deck));
+    prove("the deck gives its top card", decks.holds(&before.deck));
     prove("the pile takes that card", holds_in_the_loop(dealt, dealt, &before.pile));
     prove(
         "the pile's other cards are shelved",
@@ -37,6 +41,6 @@ pub(super) fn pick_up_all<S: Simd>(
     let pile = unknown_pile(dealt.end.simd);
     assume(holds_in_the_loop(pile, dealt, &after.pile));
     Kept::of_pile(pile).assume_shelved(shelves, &after.pile, unwritten);
-    decks.0 = after.deck;
+    decks.0 = Some(after.deck);
     pile
 }

@@ -5,57 +5,61 @@ use std::array;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use symbolic::across_lanes::latest_asked;
+use symbolic::across_lanes::{latest_asked, unsupported};
 use symbolic::prelude::Simd;
-use symbolic::{Bit, Byte, List, Word, prove, row_of, u8x32, unknown_function};
+use symbolic::{Bit, Bitmask, Byte, List, Word, prove, row_of, u8x32, unknown_function};
 
 use super::pile::{PickUp, Pile};
 use super::row::Row;
 use crate::MAX_CARDS;
 
-/// The answer of `to_bitmask` that stands for the lanes of that mask, whichever they are.
-pub const THOSE_LANES: u32 = 0x5eed_1234;
-
-/// Whether our lane is one of these.
-fn is_among(lanes: u32) -> Bit {
-    assert_eq!(lanes, THOSE_LANES, "refuted: the lanes are not just those of the mask");
-    latest_asked().is_odd()
-}
-
-pub struct Decks(pub List);
+/// The deck of a busy lane, or `None` in an idle one, where it may hold anything.
+pub struct Decks(pub Option<List>);
 
 impl Decks {
     pub fn draw<S: Simd>(&mut self, simd: S) -> u8x32<S> {
-        prove("the deck has a card to draw", !self.0.is_empty());
-        u8x32::new(simd, self.0.pop_front_if(Bit::TRUE))
+        let Some(deck) = &mut self.0 else { return u8x32::new(simd, Byte::unknown()) };
+        prove("the deck has a card to draw", !deck.is_empty());
+        u8x32::new(simd, deck.pop_front_if(Bit::TRUE))
     }
 
-    pub(super) fn put_under<S: Simd>(&mut self, picking: u32, pick_up: &PickUp<S>) {
-        let picks = is_among(picking);
+    pub(super) fn put_under<S: Simd>(&mut self, picking: Bitmask, pick_up: &PickUp<S>) {
+        let should_end = latest_asked().map_or(Bit::FALSE, Byte::is_odd);
+        prove("the loop ends once no lane picks up", picking.0.is(0).implies(should_end));
+        let Some(deck) = &mut self.0 else {
+            return prove("an idle lane does not pick up", !picking.ours());
+        };
+        let picks = pick_up.lanes.lane;
         prove(
             "the lanes that put cards under are those that pick up",
-            picks.equals(pick_up.lanes.lane),
+            picking.ours().equals(picks),
         );
         for card in pick_up.triple {
-            self.0.push_if(picks, card.lane);
+            deck.push_if(picks, card.lane);
         }
-        prove("the deck fits its tape", self.0.len.is_at_most(MAX_CARDS));
+        prove("the deck fits its tape", deck.len.is_at_most(MAX_CARDS));
     }
 
     pub fn sizes<S: Simd>(&self, simd: S) -> u8x32<S> {
-        u8x32::new(simd, self.0.len)
+        u8x32::new(simd, self.0.as_ref().map_or_else(Byte::unknown, |deck| deck.len))
     }
 
     pub fn new() -> Self {
-        Self(List::of(&[]))
+        Self(None)
     }
 
     pub fn start(&mut self, _lane: usize, cards: &[u8], size: usize) {
-        self.0 = List::of(&cards[..size]);
+        self.0 = Some(List::of(&cards[..size]));
     }
 
     pub fn size(&self, _lane: usize) -> u8 {
-        self.0.len.known().expect("scalar code reads only known numbers") as u8
+        let size = self.0.as_ref().and_then(|deck| deck.len.known());
+        size.unwrap_or_else(|| unsupported("`Decks::size`, which reads one lane")) as u8
+    }
+
+    /// Whether the lane has this deck. It may only be proved.
+    pub fn holds(&self, cards: &List) -> Bit {
+        self.0.as_ref().map_or(Bit::FALSE, |deck| deck.equals(cards))
     }
 }
 
@@ -86,8 +90,8 @@ impl Shelves {
         });
     }
 
-    pub(super) fn fetch_ends<S: Simd>(&self, picking: u32, pile: Pile<S>) -> [Row; 3] {
-        let (picks, start, end) = (is_among(picking), pile.start.lane, pile.end.lane);
+    pub(super) fn fetch_ends<S: Simd>(&self, picking: Bitmask, pile: Pile<S>) -> [Row; 3] {
+        let (picks, start, end) = (picking.ours(), pile.start.lane, pile.end.lane);
         prove("no place on a shelf wraps", picks.implies(start.is_below(255) & !end.is_below(2)));
         let fetch =
             |kept: u8x32<S>, place| row_of(picks.pick(self.get(pile.shelf.lane, place), kept.lane));

@@ -8,8 +8,11 @@ mod pile;
 mod queue;
 #[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/cascade.rs"]
 mod real_cascade;
-#[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/row.rs"]
-mod row;
+mod row {
+    // `each_lane` is scalar code, so it needs the built-in type that the stand-in's prelude hides.
+    use std::primitive::u32;
+    include!(concat!(env!("OUT_DIR"), "/row.rs"));
+}
 #[path = "../../../../../src/games/ten_twenty_thirty/fast/lanes/step.rs"]
 mod step;
 

@@ -1,21 +1,26 @@
-//! One deal in a lane is one deal by the rules.
+//! One deal in a lane is one deal by the rules. The lane is any of the 32, and is either busy or
+//! idle. The other lanes' bits are unknown in every mask, and in the busy mask too.
 
-use symbolic::across_lanes::with_answers;
-use symbolic::{Bit, Byte, List, Unknown, assume, prove, row_of, theorem, u8x32};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use symbolic::across_lanes::{COMPARISON, with_answers};
+use symbolic::{Bit, Bitmask, Byte, List, Unknown, assume, prove, row_of, theorem, u8x32};
 
 use super::cascade::{Cascade, EXPECTED};
-use super::contracts::{Decks, Shelves, THOSE_LANES};
+use super::contracts::{Decks, Shelves};
 use super::invariant::*;
 use super::pile::Pile;
 use super::queue::SLOTS;
 use super::real_cascade::pick_up_all;
-use super::row::LAST_PLACE;
+use super::row::{FIRST_PLACE, LAST_PLACE};
 use super::step::Lanes;
 use crate::MAX_CARDS;
-use crate::counterexample::{Moment, explain_pile};
+use crate::counterexample::{Moment, explain_lanes, explain_pile};
 use crate::ten_twenty_thirty::rules;
 
-const ALL_LANES: u32 = u32::MAX;
+/// Each turn of the pick-up loop takes three cards.
+const MAX_TURNS: usize = MAX_CARDS / 3;
 /// No pile has a card at this place, so with it every place must be written.
 const NO_PLACE: usize = 0;
 
@@ -23,24 +28,32 @@ const NO_PLACE: usize = 0;
 /// keeps the loop's invariant. So any number of turns do, and the loop ends when the rules' does.
 pub fn one_turn_of_the_pick_up_loop() {
     theorem("one turn of the 10-20-30 pick-up loop", || {
-        let before = Cards::unknown();
+        let (before, busy) = (Cards::unknown(), any_busy_mask(Bit::TRUE));
         let (pile, dealt) = (unknown_pile(Unknown), unknown_pile(Unknown));
-        let (mut decks, shelves) = (Decks(before.deck.clone()), Shelves::new());
+        let (mut decks, shelves) = (Decks(Some(before.deck.clone())), Shelves::new());
         let unwritten = dealt.end.lane - 1;
         assume(holds_in_the_loop(pile, dealt, &before.pile));
         Kept::of_pile(pile).assume_shelved(&shelves, &before.pile, unwritten);
         explain_pile(before.clone(), pile.start.lane, Moment::AfterTheDeal);
 
-        // Some lanes pick up, and the next time none does, which ends the loop after one turn.
-        let one_turn = || pick_up_all(&mut decks, &shelves, pile, ALL_LANES);
-        let (pile, asked) = with_answers(&[THOSE_LANES.into(), 0], one_turn);
-
         let mut after = before.clone();
         let picks_up = rules::pick_up(&mut after.pile, &mut after.deck);
-        prove("the lane picks up just when a rule fits", asked[0].is_odd().equals(picks_up));
-        let next_picks_up = pile.pick_up().lanes.lane;
-        prove("the next turn tests the new pile", asked[1].is_odd().equals(next_picks_up));
-        prove("the triple goes under the deck", decks.0.equals(&after.deck));
+        prove(
+            "the lane picks up just when a rule fits",
+            pile.pick_up().lanes.lane.equals(picks_up),
+        );
+
+        let (same_pile, ends) = run_the_loop(0, &mut decks, &shelves, pile, busy);
+        let is_kept = decks.holds(&before.deck)
+            & holds_in_the_loop(same_pile, dealt, &before.pile)
+            & same_pile.start.lane.is(pile.start.lane);
+        prove("the loop goes on while the lane picks up", picks_up.implies(!ends));
+        prove("a loop that ends at once changes nothing", ends.implies(is_kept));
+
+        // Another lane may call for this turn, so ours need not pick up in it.
+        let (pile, ends) = run_the_loop(1, &mut decks, &shelves, pile, busy);
+        prove("the next turn tests the new pile", pile.pick_up().lanes.lane.implies(!ends));
+        prove("the triple goes under the deck", decks.holds(&after.deck));
         prove("no card is lost or made", after.count().is(before.count()));
         prove("the pile has its new ends", holds_in_the_loop(pile, dealt, &after.pile));
         let is_shelved = Kept::of_pile(pile).is_shelved(&shelves, &after.pile, unwritten);
@@ -48,14 +61,28 @@ pub fn one_turn_of_the_pick_up_loop() {
     });
 }
 
-/// The loop goes on for as long as any lane picks up, and 52 cards allow 17 turns.
+/// A pile of tens picks up in as many turns as 52 cards allow, and no turn leaves its lane out.
 pub fn the_pick_up_loop_never_stops_early() {
     theorem("the 10-20-30 pick-up loop goes on", || {
-        let ace = u8x32::splat(Unknown, 1);
-        let pile = Pile { front: ace, near_back: ace, back: ace, shelf: ace, start: ace, end: ace };
-        let mut answers = vec![THOSE_LANES.into(); MAX_CARDS / 3];
-        answers.push(0);
-        with_answers(&answers, || pick_up_all(&mut Decks::new(), &Shelves::new(), pile, ALL_LANES));
+        let busy = any_busy_mask(Bit::TRUE);
+        let [tens, start] = [0xaa, FIRST_PLACE].map(|byte| u8x32::splat(Unknown, byte));
+        let shelves = Shelves(RefCell::new(Rc::new(move |_, _| tens.lane)));
+        for turns in 0..=MAX_TURNS {
+            let (mut decks, end) = (Decks(Some(List::of(&[]))), start + 3 * MAX_TURNS as u8);
+            let pile = Pile { front: tens, near_back: tens, back: tens, shelf: start, start, end };
+            let (_, ends) = run_the_loop(turns, &mut decks, &shelves, pile, busy);
+            prove("each turn takes a triple", decks.sizes(Unknown).lane.is(3 * turns));
+            prove("the loop ends only after the last", ends.implies((turns == MAX_TURNS).into()));
+        }
+    });
+}
+
+/// Whatever an idle lane holds, it does not pick up, and so cannot keep the loop going.
+pub fn an_idle_lane_never_picks_up() {
+    theorem("an idle lane in the 10-20-30 pick-up loop", || {
+        let (pile, busy) = (unknown_pile(Unknown), any_busy_mask(Bit::FALSE));
+        // The contract of the decks makes the claims.
+        run_the_loop(MAX_TURNS, &mut Decks(None), &Shelves::new(), pile, busy);
     });
 }
 
@@ -63,7 +90,7 @@ pub fn the_pick_up_loop_never_stops_early() {
 /// on, keeps the invariant, and stops the lane just when it must. `oldest` is any turn of the ring.
 pub fn one_deal(oldest: usize) {
     theorem("one deal in the 10-20-30 lanes", || {
-        let before = Cards::unknown();
+        let (before, busy) = (Cards::unknown(), any_busy_mask(Bit::TRUE));
         let (mut lanes, pile, other_piles) = any_lane_about_to_deal(&before, oldest);
         let shelves_before = lanes.shelves.clone();
         explain_pile(before.clone(), pile.start, Moment::BeforeTheDeal);
@@ -72,11 +99,11 @@ pub fn one_deal(oldest: usize) {
         let card = dealt.deck.pop_front_if(Bit::TRUE);
         dealt.pile.push_if(Bit::TRUE, card);
         let after = Cards::unknown();
-        let [is_playable, stops] =
-            step(&mut lanes, Cascade { before: dealt, after: after.clone() });
+        EXPECTED.set(Some(Cascade { before: dealt, after: after.clone() }));
+        let stops = lanes.step(Unknown, busy).ours();
 
-        prove("the step's own assertion holds", is_playable);
-        prove("the deck is as the pick-ups left it", lanes.decks.0.equals(&after.deck));
+        prove("the step makes the pick-ups", EXPECTED.take().is_none().into());
+        prove("the deck is as the pick-ups left it", lanes.decks.holds(&after.deck));
         let new_pile = Kept::of_slot(lanes.queue.slot(SLOTS - 2));
         let has_its_ends = new_pile.has_the_ends_of(&after.pile);
         prove(
@@ -101,6 +128,15 @@ pub fn one_deal(oldest: usize) {
             | waiting[0].is_empty()
             | new_pile.end.is(usize::from(LAST_PLACE));
         prove("the lane stops just when it must", stops.equals(must_stop));
+    });
+}
+
+/// Whatever an idle lane holds, a step does not tell it to stop, and no assertion fails for it.
+pub fn an_idle_lane_never_stops(oldest: usize) {
+    theorem("an idle lane in a 10-20-30 deal", || {
+        let (queue, busy) = (unknown_queue(oldest), any_busy_mask(Bit::FALSE));
+        let mut lanes = Lanes { decks: Decks(None), queue, shelves: Shelves::new() };
+        prove("an idle lane does not stop", !lanes.step(Unknown, busy).ours());
     });
 }
 
@@ -131,15 +167,28 @@ fn any_lane_about_to_deal(cards: &Cards, oldest: usize) -> (Lanes, Kept, [List; 
     let pile = Kept::from(piles.each_mut().map(|field| field.pop_front_if(Bit::TRUE)));
     assume(pile.has_the_ends_of(&cards.pile) & pile.end.is_below(usize::from(LAST_PLACE)));
     pile.assume_shelved(&shelves, &cards.pile, NO_PLACE.into());
-    (Lanes { decks: Decks(cards.deck.clone()), queue, shelves }, pile, piles)
+    (Lanes { decks: Decks(Some(cards.deck.clone())), queue, shelves }, pile, piles)
 }
 
-/// Runs the kernel's step with these pick-ups. Tells whether it finds the lane playable, and stops it.
-fn step(lanes: &mut Lanes, cascade: Cascade) -> [Bit; 2] {
-    EXPECTED.set(Some(cascade));
-    let answers = [ALL_LANES, THOSE_LANES].map(u64::from);
-    let (stopped, asked) = with_answers(&answers, || lanes.step(Unknown, ALL_LANES));
-    assert!(EXPECTED.take().is_none(), "refuted: a step does not pick up");
-    assert_eq!(stopped, THOSE_LANES, "refuted: the lanes that stop are not those of the mask");
-    [asked[0].is_odd(), asked[1].is_odd()]
+/// Any set of busy lanes that has ours, or any that lacks it.
+fn any_busy_mask(is_busy: Bit) -> Bitmask {
+    let busy = Bitmask::with_ours(is_busy);
+    explain_lanes(busy);
+    busy
+}
+
+/// Runs the kernel's pick-up loop for so many turns, whatever its test says. Gives the pile, and
+/// whether the test would truly end the loop there.
+fn run_the_loop(
+    turns: usize,
+    decks: &mut Decks,
+    shelves: &Shelves,
+    pile: Pile<Unknown>,
+    busy: Bitmask,
+) -> (Pile<Unknown>, Bit) {
+    let is_last = Vec::from_iter((0..=turns).map(|turn| u64::from(turn == turns)));
+    let (pile, tests) =
+        with_answers(COMPARISON, &is_last, || pick_up_all(decks, shelves, pile, busy));
+    // A loop that gives up before the last test has ended whatever the lanes hold.
+    (pile, tests.get(turns).map_or(Bit::TRUE, |test| test.is_odd()))
 }
