@@ -8,27 +8,41 @@ use super::versions::Sample;
 /// Other threads of the process may use this share of a run's time before it counts as parallel.
 const STRAY_SHARE: f64 = 0.1;
 
-/// One reading of the clocks.
+/// One reading of the clocks. All but the first are the thread's totals so far, which only Linux tells.
 pub(super) struct Click {
     at: Instant,
-    /// The thread's total wait for a core so far, which only Linux tells.
-    waited: Duration,
+    cpu: Duration,
     /// The CPU time of the process's other threads.
     elsewhere: Duration,
+    waited_for_a_core: Duration,
+    sleeps: Option<u64>,
 }
 
 impl Click {
     pub fn now() -> Self {
-        let fields = fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
-        let nanoseconds = fields.split(' ').nth(1).and_then(|field| field.parse().ok());
-        let (waited, elsewhere) =
-            (Duration::from_nanos(nanoseconds.unwrap_or(0)), cpu_time_elsewhere());
-        Self { at: Instant::now(), waited, elsewhere }
+        let read =
+            |name| fs::read_to_string(format!("/proc/thread-self/{name}")).unwrap_or_default();
+        let (status, (cpu, elsewhere)) = (read("status"), cpu_times());
+        let sleeps = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+        let waited = read("schedstat").split(' ').nth(1).and_then(|field| field.parse().ok());
+        Self {
+            at: Instant::now(),
+            cpu,
+            elsewhere,
+            waited_for_a_core: Duration::from_nanos(waited.unwrap_or(0)),
+            sleeps: sleeps.and_then(|count| count.trim().parse().ok()),
+        }
     }
 
     /// Threads that work at once are not added up, so a version that uses several can be faster.
     pub fn since(&self, start: &Self) -> Sample {
-        let time = (self.at - start.at).saturating_sub(self.waited.saturating_sub(start.waited));
+        // CPU time also leaves out what the host of a virtual machine takes away.
+        let time = if self.sleeps.is_some() && self.sleeps == start.sleeps {
+            self.cpu - start.cpu
+        } else {
+            (self.at - start.at)
+                .saturating_sub(self.waited_for_a_core.saturating_sub(start.waited_for_a_core))
+        };
         let is_parallel =
             self.elsewhere.saturating_sub(start.elsewhere) > time.mul_f64(STRAY_SHARE);
         Sample { seconds: time.as_secs_f64(), peak_bytes: 0, is_parallel }
@@ -63,10 +77,11 @@ mod linux {
         done
     }
 
-    pub fn cpu_time_elsewhere() -> Duration {
+    /// That of this thread, and that of all the others.
+    pub fn cpu_times() -> (Duration, Duration) {
         let read = |clock| Duration::try_from(clock_gettime(clock)).unwrap_or_default();
         let own = read(ClockId::ThreadCPUTime);
-        read(ClockId::ProcessCPUTime).saturating_sub(own)
+        (own, read(ClockId::ProcessCPUTime).saturating_sub(own))
     }
 }
 
@@ -82,7 +97,7 @@ mod elsewhere {
         work()
     }
 
-    pub fn cpu_time_elsewhere() -> Duration {
-        Duration::ZERO
+    pub fn cpu_times() -> (Duration, Duration) {
+        (Duration::ZERO, Duration::ZERO)
     }
 }
