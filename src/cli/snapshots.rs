@@ -29,7 +29,7 @@ pub(super) struct Snapshots {
     /// The folder of insta's .snap files, in any crate
     #[arg(default_value = "snapshots")]
     folder: PathBuf,
-    /// Also cover the changes since this git revision
+    /// Also cover the changes since this git revision, or since this branch left it
     #[arg(long, value_name = "REVISION")]
     base: Option<String>,
     /// The twindeck command of the old snapshots, to show a move that every engine has changed
@@ -44,18 +44,23 @@ impl Snapshots {
             let mut games = GameName::value_variants().iter();
             games.find_map(|game| replay(game.game(), key, self.old.as_deref()))
         };
-        output::print(summary(&changes, &replay).as_bytes())?;
-        Ok(if changes.has_marks() { Status::Found } else { Status::Clean })
+        match output::print(summary(&changes, &replay).as_bytes()) {
+            Err(error) if !output::is_closed_pipe(&error) => Err(error),
+            _ => Ok(if changes.has_marks() { Status::Found } else { Status::Clean }),
+        }
     }
 }
 
 /// `None` unless the game's hard suite has a deck with this key.
 fn replay(game: &'static PlainGame, key: &str, old: Option<&str>) -> Option<Replayed> {
     let case = suite::cases(game).into_iter().find(|case| key_of(case) == key)?;
-    let moves = old.map(|old| moves_then_and_now(case, old)).transpose().unwrap_or_else(|error| {
-        output::say(&format!("note: {error:#}"));
-        None
-    });
+    let moves = match old {
+        None => Err("needs the old version's command, as `--old`"),
+        Some(old) => moves_then_and_now(case, old).map_err(|error| {
+            output::say(&format!("note: {error:#}"));
+            "is unknown, since the old version could not trace the game"
+        }),
+    };
     Some(Replayed { trace: trace_of_deck(&case)?, moves })
 }
 

@@ -7,15 +7,10 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::agreement::Marks;
+use super::lines::DeckLine;
+use super::pending::{Change, Elsewhere};
 use crate::store::files;
 use crate::text::printable_lines;
-
-pub(crate) struct Change {
-    /// Its path in the folder, without `.snap`.
-    pub name: String,
-    pub old: String,
-    pub new: String,
-}
 
 pub(crate) struct Changes {
     /// What the last test run gave in place of a snapshot.
@@ -24,25 +19,50 @@ pub(crate) struct Changes {
     pub committed: Vec<Change>,
     /// Snapshots that have a `!` and are in neither list.
     pub marked: Vec<Change>,
+    /// Pending or changed files of any other kind, such as binary snapshots.
+    pub unexplained: Vec<String>,
 }
 
 impl Changes {
     pub fn find(folder: &Path, base: Option<&str>) -> Result<Self> {
         let (mut pending, mut committed, mut marked) = (Vec::new(), Vec::new(), Vec::new());
+        let elsewhere = Elsewhere::find(folder)?;
         let mut paths = BTreeSet::new();
-        for file in files::under(folder)? {
-            paths.extend(file.strip_prefix(folder).map(Path::to_owned));
+        for folder in [folder].into_iter().chain(elsewhere.mirror.as_deref()) {
+            for file in files::under(folder)? {
+                paths.extend(file.strip_prefix(folder).map(Path::to_owned));
+            }
         }
         let at_base = base.map(|base| Revision::find(folder, base)).transpose()?;
         paths.extend(at_base.iter().flat_map(|revision| revision.files.clone()));
         let names: BTreeSet<_> = paths.iter().filter_map(|path| name_of(path)).collect();
-        ensure!(!names.is_empty(), "{} holds no .snap file", folder.display());
+        let has_any =
+            !(names.is_empty() && elsewhere.inline.is_empty() && elsewhere.unexplained.is_empty());
+        ensure!(has_any, "{} holds no .snap file", folder.display());
+
+        let mut unexplained = elsewhere.unexplained;
+        let others = paths.iter().filter(|path| name_of(path).is_none());
+        unexplained.extend(
+            others.map(|path| path.display().to_string()).filter(|it| it.contains(".snap.new")),
+        );
+        if let Some(Revision { commit, .. }) = &at_base {
+            let binary = git(
+                folder,
+                &["diff", "-z", "--name-only", "--relative", commit, "--", "*.snap.*"],
+            )?;
+            unexplained.extend(
+                binary
+                    .split_terminator('\0')
+                    .filter(|it| !it.contains(".snap.new"))
+                    .map(str::to_owned),
+            );
+        }
         for name in names {
-            let read = |ending: &str| {
+            let read = |folder: &Path, ending: &str| {
                 let path = folder.join(format!("{name}{ending}"));
                 path.is_file().then(|| files::read_text(&path).map(|text| body(&text))).transpose()
             };
-            let accepted = read(".snap")?.unwrap_or_default();
+            let accepted = read(folder, ".snap")?.unwrap_or_default();
             let change = |old: &str, new: &str| Change {
                 name: name.clone(),
                 old: old.into(),
@@ -50,7 +70,8 @@ impl Changes {
             };
             let old =
                 at_base.as_ref().map(|revision| revision.snapshot(folder, &name)).transpose()?;
-            let new = read(".snap.new")?;
+            let new = read(elsewhere.mirror.as_deref().unwrap_or(folder), ".snap.new")?;
+            let new = new.or(read(folder, ".snap.new")?);
             match old.filter(|old| *old != accepted) {
                 Some(old) => committed.push(change(&old, &accepted)),
                 None if new.is_none() && Marks::of(&accepted).is_some() => {
@@ -60,13 +81,33 @@ impl Changes {
             }
             pending.extend(new.map(|new| change(&accepted, &new)));
         }
-        Ok(Self { pending, committed, marked })
+        pending.extend(elsewhere.inline);
+        Ok(Self { pending, committed: with_renames_joined(committed), marked, unexplained })
     }
 
     pub fn has_marks(&self) -> bool {
         let mut all = self.pending.iter().chain(&self.committed).chain(&self.marked);
         all.any(|change| Marks::of(&change.new).is_some())
     }
+}
+
+/// A snapshot that has gone and a new one with some of its decks are one, whose answers may have changed.
+fn with_renames_joined(changes: Vec<Change>) -> Vec<Change> {
+    let keys = |text: &str| {
+        BTreeSet::from_iter(text.lines().filter_map(DeckLine::parse).map(|line| line.key))
+    };
+    let (mut gone, mut kept): (Vec<_>, Vec<_>) =
+        changes.into_iter().partition(|it| it.new.is_empty());
+    for added in kept.iter_mut().filter(|change| change.old.is_empty()) {
+        let own = keys(&added.new);
+        let shared = gone.iter().map(|change| keys(&change.old).intersection(&own).count());
+        if let Some((at, 1..)) = shared.enumerate().max_by_key(|&(_, count)| count) {
+            let Change { name, old, .. } = gone.remove(at);
+            (added.name, added.old) = (format!("{name} → {}", added.name), old);
+        }
+    }
+    kept.extend(gone);
+    kept
 }
 
 fn name_of(path: &Path) -> Option<String> {
@@ -94,6 +135,8 @@ impl Revision {
             &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
         )
         .with_context(|| format!("{name:?} is not a revision of the folder's repository"))?;
+        // A branch does not answer for what its base has gained since. A shallow clone cannot tell.
+        let commit = git(folder, &["merge-base", "HEAD", commit.trim()]).unwrap_or(commit);
         let commit = commit.trim().to_owned();
         let listing = git(folder, &["ls-tree", "-r", "-z", "--name-only", &commit])?;
         Ok(Self { commit, files: listing.split_terminator('\0').map(PathBuf::from).collect() })

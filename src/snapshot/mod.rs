@@ -22,6 +22,8 @@ mod games;
 pub(crate) mod lines;
 mod moves;
 #[cfg(feature = "cli")]
+mod pending;
+#[cfg(feature = "cli")]
 pub(crate) mod summary;
 
 pub use agreement::assert_agreed;

@@ -6,33 +6,45 @@ use std::fmt::Write;
 use similar::TextDiff;
 
 use super::agreement::Marks;
-use super::changes::{Change, Changes};
+use super::changes::Changes;
 use super::lines::{DeckLine, Played};
 use super::moves::first_differing_lines;
+use super::pending::Change;
 use crate::text::{counted, grouped, printable, within_width};
 
 /// GitHub drops a step's summary that is over 1 MiB.
 const MAX_DIFF_BYTES: usize = 900_000;
+/// A shorter part of a diff would say nothing.
+const MIN_DIFF_BYTES: usize = 2000;
 /// The part above the diffs fits a screen or two.
 const MAX_NAMES: usize = 8;
 const MAX_DESCRIBED: usize = 3;
 const MAX_KINDS: usize = 5;
+const MAX_KIND_LENGTH: usize = 40;
 const MAX_QUOTED: usize = 300;
 
 /// What the caller can find out about the deck with some key.
 pub(crate) struct Replayed {
     pub trace: String,
-    /// The lines of its moves under each rule, before the change and now, if both can be had.
-    pub moves: Option<[Vec<String>; 2]>,
+    /// The lines of its moves under each rule, before the change and now; or the rest of a sentence
+    /// on why the first differing move cannot be given.
+    pub moves: Result<[Vec<String>; 2], &'static str>,
 }
 
 pub(crate) type Replay<'a> = &'a dyn Fn(&str) -> Option<Replayed>;
 
 pub(crate) fn summary(changes: &Changes, replay: Replay) -> String {
-    let Changes { pending, committed, marked } = changes;
+    let Changes { pending, committed, marked, unexplained } = changes;
     let mut lines = section("Snapshots that the tests no longer match", pending, replay);
     lines.extend(section("Snapshots changed here", committed, replay));
     lines.extend(section("Snapshots that were accepted with a disagreement", marked, replay));
+    if !unexplained.is_empty() {
+        let names = listed(unexplained.iter().map(String::as_str));
+        lines.push(format!(
+            "### Snapshot files that this summary cannot explain: {}\n\n{names}\n",
+            unexplained.len()
+        ));
+    }
     if lines.is_empty() {
         return "No snapshot has changed, and the last test run left none to review.\n".to_owned();
     } else if !pending.is_empty() {
@@ -44,7 +56,14 @@ pub(crate) fn summary(changes: &Changes, replay: Replay) -> String {
     diffs.sort_by_key(|(_, diff)| diff.len());
     let mut room = MAX_DIFF_BYTES;
     for (done, (name, diff)) in diffs.iter().enumerate() {
-        let text = folded(name, diff, room / (diffs.len() - done));
+        let text = folded(name, diff, MIN_DIFF_BYTES.max(room / (diffs.len() - done)));
+        if room == 0 || text.len() > room + MIN_DIFF_BYTES {
+            lines.push(format!(
+                "There is no room for {}.",
+                counted((diffs.len() - done) as u64, "more diff")
+            ));
+            break;
+        }
         room = room.saturating_sub(text.len());
         lines.push(text);
     }
@@ -55,11 +74,7 @@ fn section(title: &str, changes: &[Change], replay: Replay) -> Vec<String> {
     if changes.is_empty() {
         return Vec::new();
     }
-    let mut names =
-        Vec::from_iter(changes.iter().take(MAX_NAMES).map(|it| code(&it.name))).join(", ");
-    if changes.len() > MAX_NAMES {
-        names += &format!(" and {} more", changes.len() - MAX_NAMES);
-    }
+    let names = listed(changes.iter().map(|change| change.name.as_str()));
     let mut lines = vec![format!("### {title}: {}\n\n{names}\n", changes.len())];
     // Those with a line for each deck say the most.
     let mut changes = Vec::from_iter(changes);
@@ -69,6 +84,12 @@ fn section(title: &str, changes: &[Change], replay: Replay) -> Vec<String> {
     }
     lines.push(String::new());
     lines
+}
+
+fn listed<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let more = names.len().saturating_sub(MAX_NAMES);
+    let first = Vec::from_iter(names.take(MAX_NAMES).map(code)).join(", ");
+    if more == 0 { first } else { format!("{first} and {more} more") }
 }
 
 fn decks(text: &str) -> BTreeMap<String, Played> {
@@ -132,7 +153,7 @@ fn changed_games(
     let mut first = format!("{subject} changes {}", counted(answers, "answer"));
     if answers > 0 {
         let listed = kinds.iter().take(MAX_KINDS).map(|(kind, count)| format!("{count} {kind}"));
-        first += &format!(" ({})", escaped(&Vec::from_iter(listed).join(", ")));
+        first += &format!(" ({})", Vec::from_iter(listed).join(", "));
     }
     let others = counted(changed.len() as u64 - answers, "more game");
     let mut lines = vec![
@@ -141,21 +162,21 @@ fn changed_games(
         format!("  - answer: was {}, now {}", code(&was.answer), code(&now.answer)),
     ];
     let replayed = replay(key);
-    let moves = replayed.as_ref().and_then(|replayed| replayed.moves.as_ref());
+    let moves = replayed
+        .as_ref()
+        .map_or(Err(&"is found only for a deck of a built-in hard suite"), |it| it.moves.as_ref());
     lines.push(match moves.map(|[was, now]| first_differing_lines(was, now)) {
-        Some(Some([was, now])) => {
+        Ok(Some([was, now])) => {
             format!("  - first differing move: was {}, now {}", code(&was), code(&now))
         }
         _ if was.digest == now.digest => {
             "  - every move agrees, and only the answer differs".to_owned()
         }
-        Some(None) => {
+        Ok(None) => {
             "  - the moves read alike, and differ in a part of the state that they leave out"
                 .to_owned()
         }
-        None => {
-            "  - the first differing move needs the old version's command, as `--old`".to_owned()
-        }
+        Err(cause) => format!("  - the first differing move {cause}"),
     });
     lines.extend(replayed.map(|replayed| format!("  - trace: {}", code(&replayed.trace))));
     lines
@@ -165,9 +186,15 @@ fn changed_games(
 fn kind(answer: &str) -> String {
     let word = |part: &str| match part.split(':').next().unwrap_or_default().trim() {
         numbers if !numbers.contains(char::is_alphabetic) => "win".to_owned(),
-        word => word.to_lowercase(),
+        word if word.len() <= MAX_KIND_LENGTH
+            && word.chars().all(|c| c.is_alphanumeric() || c == ' ') =>
+        {
+            word.to_lowercase()
+        }
+        // Anything else could be markup.
+        _ => "other".to_owned(),
     };
-    Vec::from_iter(answer.split(" / ").map(word)).join(" / ")
+    Vec::from_iter(answer.split(" / ").take(MAX_KINDS).map(word)).join(" / ")
 }
 
 fn diff(Change { old, new, .. }: &Change) -> String {
@@ -177,12 +204,12 @@ fn diff(Change { old, new, .. }: &Change) -> String {
 
 fn folded(name: &str, diff: &str, room: usize) -> String {
     let mut shown = String::new();
-    for line in diff.lines() {
+    for line in diff.lines().map(|line| printable(line.as_bytes())) {
         if shown.len() + line.len() >= room {
             shown += "(cut short: the review command shows the rest)\n";
             break;
         }
-        let _ = writeln!(shown, "{}", printable(line.as_bytes()));
+        let _ = writeln!(shown, "{line}");
     }
     // No line of the diff can close a fence that is longer than any run of backticks in it.
     let fence = "`".repeat(3 + shown.split(|c| c != '`').map(str::len).max().unwrap_or(0));
@@ -208,5 +235,5 @@ fn escaped(text: &str) -> String {
         }
         _ => c.to_string(),
     };
-    text.chars().map(escape).collect()
+    printable(text.as_bytes()).chars().map(escape).collect()
 }

@@ -125,3 +125,57 @@ fn a_revision_is_built_once_and_one_game_can_be_compared() {
     assert_eq!(folder.read("builds").matches("revisions/source").count(), 1);
     script("compare-revision no-such-revision").refuses("not a revision");
 }
+
+const WON: &str = "001eabdd | - | Win : 603 | 603 moves e5da1dde";
+const MARK: &str = "001eabdd ! engine | Loss: 98 | 97 moves cd207ce9";
+
+#[test]
+fn what_is_pending_anywhere_is_never_called_nothing() {
+    let inline =
+        serde_json::json!({"run_id": "1", "line": 8, "new": {"snapshot": MARK}, "old": null});
+    for (file, text, status, words) in [
+        ("tests/.t.rs.pending-snap", inline.to_string(), 1, "`engine` disagrees"),
+        ("src/.lib.rs.pending-snap", "?".into(), 0, "cannot explain: 1"),
+        ("later/tests/snapshots/a.snap.new", MARK.into(), 1, "`engine` disagrees"),
+        ("later/other/b.snap.new", WON.into(), 0, "cannot explain: 1"),
+        ("tests/snapshots/a.snap.new.png", WON.into(), 0, "cannot explain: 1"),
+    ] {
+        let folder = Folder::new();
+        folder.write("tests/snapshots/a.snap", WON);
+        folder.write(file, text);
+        folder
+            .shell("INSTA_PENDING_DIR=later twindeck snapshots tests/snapshots")
+            .exits(status)
+            .prints(words);
+    }
+}
+
+#[test]
+fn a_branch_answers_for_its_own_changes_even_under_a_new_name() {
+    let folder = Folder::new();
+    folder.write("snapshots/a.snap", WON);
+    let lose = "sed -i 's/Win : 603/Loss: 600/' snapshots/*";
+    let branch = format!(
+        "git init -qb main && {COMMIT} a && git branch work && {lose} && {COMMIT} b && git checkout -q work"
+    );
+    folder.shell(&branch).exits(0);
+    folder.run("snapshots --base main").exits(0).prints("No snapshot has changed");
+    folder.shell(&format!("mv snapshots/a.snap snapshots/b.snap && {lose}")).exits(0);
+    let ran =
+        folder.run("snapshots --base main --old false").prints("changes 1 answer (1 win → loss)");
+    assert!(!ran.out.contains("--old"));
+}
+
+#[test]
+fn a_large_or_odd_summary_stays_small_and_plain_and_keeps_its_status() {
+    let folder = Folder::new();
+    folder.write("snapshots/a.snap", WON);
+    folder.write(
+        "snapshots/a.snap.new",
+        WON.replace("Win : 603", "\x1b[31m www.example.com") + "\n" + MARK,
+    );
+    (0..6000).for_each(|nth| folder.write(&format!("snapshots/{nth:0120}.snap.new"), "b"));
+    let ran = folder.run("snapshots").exits(1).prints("(1 win → other)").prints("more diffs");
+    assert!(ran.out.len() < 1 << 20 && !ran.out.contains('\x1b'));
+    folder.shell("(twindeck snapshots; echo $? > status) | true; exit $(cat status)").exits(1);
+}
