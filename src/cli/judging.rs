@@ -78,7 +78,7 @@ pub(super) struct AnyOptions {
     /// Judges an output, given the paths of the input, the output and the answer
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<OsString>,
-    /// Builds those four with these flags, in place of the usual ones
+    /// Builds those in C or C++ with these flags, or all four if none is
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
     helper_flags: Option<String>,
     /// Whose rules the validator, the checker and the comparison follow [default: testlib]
@@ -110,7 +110,16 @@ impl AnyOptions {
             flags: self.helper_flags.clone(),
             may_be_old_code: false,
         };
-        names.into_iter().filter_map(|(role, name)| Some((role, subject(name.clone()?)))).collect()
+        let named =
+            names.into_iter().filter_map(|(role, name)| Some((role, subject(name.clone()?))));
+        let mut helpers = Vec::from_iter(named);
+        // One set of flags cannot serve two languages.
+        if helpers.iter().any(|(_, helper)| helper.is_c_or_cpp()) {
+            for (_, helper) in helpers.iter_mut().filter(|(_, helper)| !helper.is_c_or_cpp()) {
+                helper.flags = None;
+            }
+        }
+        helpers
     }
 
     fn judging_options(&self) -> Vec<String> {

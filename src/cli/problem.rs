@@ -19,8 +19,8 @@ use crate::report::{Command, Header, Report};
 use crate::run::Budget;
 use crate::store::{CaseFile, FindingStore, files};
 use crate::stress::{
-    self, AnyProblem, AnySetUp, Call, CardProblem, Context, GivenDecks, GivenTests, HelperRole,
-    Helpers, Name, OldVersion, Problem, Subject,
+    self, AnyProblem, AnySetUp, Call, CardProblem, Context, Conventions, GivenDecks, GivenTests,
+    HelperRole, Helpers, Name, OldVersion, Problem, Subject,
 };
 use crate::text::shell_path;
 use crate::timing::Benchmark;
@@ -89,6 +89,7 @@ impl Request<'_> {
         if let Some(OldVersion { subject, program, .. }) = old_as_reference {
             let title = format!("the old version {}", subject.words());
             helpers.add(HelperRole::Reference, title, program.clone(), options.judge());
+            helpers.is_reference_the_old_version = true;
             if any.builds_helpers_like(subject) {
                 judging.push(format!("--reference {}", subject.words()));
             }
@@ -120,7 +121,11 @@ impl Request<'_> {
         let mut helpers = Helpers::new(any.conventions.unwrap_or_default(), any.tolerance);
         for ((role, subject), program) in subjects.iter().zip(programs.collect::<Vec<_>>()) {
             let title = format!("the {} {}", role.name(), subject.words());
-            helpers.add(*role, title, Arc::new(program?), self.options.judge());
+            let mut program = program?;
+            if *role == HelperRole::Checker && any.conventions == Some(Conventions::Kattis) {
+                program.put_own_arguments_last();
+            }
+            helpers.add(*role, title, Arc::new(program), self.options.judge());
         }
         Ok(helpers)
     }

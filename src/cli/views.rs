@@ -58,7 +58,10 @@ impl Views {
         for error in &errors {
             say(&format!("error: {error}"));
         }
-        if errors.is_empty() { status(&shown) } else { Status::Error }
+        match status(&shown) {
+            status if errors.is_empty() || status == Status::Interrupted => status,
+            _ => Status::Error,
+        }
     }
 
     /// Gives what could not be written.

@@ -70,18 +70,9 @@ pub(super) fn last_words(stderr: &[u8]) -> Vec<u8> {
 
 /// The likely cause, if the program took no part in the run.
 pub(super) fn silence(attempt: &Attempt) -> Option<&'static str> {
-    match (attempt.run.stdout.is_empty(), attempt.run.has_read_input) {
-        (true, false) => Some(
-            "it never read its input, and printed nothing: does it open a file, as with `freopen`?",
-        ),
-        (false, false) => {
-            Some("it never read its input: does it open a file, or hold its input in the source?")
-        }
-        (true, true) => Some(
-            "it printed nothing: does it write to a file, or end before its output is flushed?",
-        ),
-        (false, true) => None,
-    }
+    attempt.run.stdout.is_empty().then_some(
+        "it printed nothing: does it use files, as with `freopen`, or end before its output is flushed?",
+    )
 }
 
 fn shortened(line: &[u8]) -> String {

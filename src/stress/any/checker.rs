@@ -38,22 +38,31 @@ impl Helpers {
         let objection = || match self.opinion(test, printed)? {
             Opinion::Right => Ok(None),
             // A hint for the checker need not pass as an output.
-            Opinion::Wrong(words) if test.has_judges_answer => Ok(Some(words)),
+            Opinion::Wrong(words) if test.has_judges_answer && printed != test.files.answer => {
+                Ok(Some(words))
+            }
             Opinion::Wrong(words) => self.score_of_answer(test).map(|_| Some(words)),
             Opinion::Scored(score, words) => {
-                let has_full_marks = self.score_of_answer(test)?.is_some_and(|full| score >= full);
-                Ok((!has_full_marks).then_some(words))
+                // Nothing says whether a higher score is a better one.
+                Ok((self.score_of_answer(test)? != Some(score)).then_some(words))
             }
         };
         objection().map_err(|error| on_input(error, &test.files.input))
     }
 
-    /// A checker that crashes on rubbish has not accepted it.
-    pub(super) fn accepts_rubbish(&self, test: &Test) -> Result<bool> {
-        match self.objection(test, RUBBISH) {
-            Err(error) if error.is::<Interrupted>() => Err(error),
-            objection => Ok(matches!(objection, Ok(None))),
+    /// A crash is no refusal. Many checkers crash on what they cannot parse, so they also get the answer
+    /// with other digits.
+    pub(super) fn refuses_rubbish(&self, test: &Test) -> Result<bool> {
+        let next_digit =
+            |&byte: &u8| if byte.is_ascii_digit() { b'0' + (byte - b'0' + 1) % 10 } else { byte };
+        for rubbish in [RUBBISH, &Vec::from_iter(test.files.answer.iter().map(next_digit))] {
+            match self.objection(test, rubbish) {
+                Ok(objection) => return Ok(objection.is_some()),
+                Err(error) if error.is::<Interrupted>() => return Err(error),
+                Err(_) => {}
+            }
         }
+        Ok(false)
     }
 
     /// `None` if the checker accepts the answer with no score.
@@ -102,7 +111,7 @@ fn testlib_opinion(run: &Run) -> Option<Opinion> {
     let score = after(POINTS_WORDS)
         .and_then(|rest| rest.split(u8::is_ascii_whitespace).next()?.to_str().ok()?.parse().ok());
     match (code, score) {
-        _ if after(PART_MARKS_WORDS).is_some() => Some(Opinion::Wrong(words(run))),
+        _ if words(run).contains_str(PART_MARKS_WORDS) => Some(Opinion::Wrong(words(run))),
         (0, _) => Some(Opinion::Right),
         (TESTLIB_POINTS, Some(score)) => Some(Opinion::Scored(score, words(run))),
         (TESTLIB_POINTS, None) => Some(Opinion::Wrong(words(run))),
@@ -111,9 +120,13 @@ fn testlib_opinion(run: &Run) -> Option<Opinion> {
 }
 
 fn kattis_opinion(run: &Run, feedback: &Path) -> Option<Opinion> {
-    match run.exit_code()? {
-        KATTIS_ACCEPTS => Some(Opinion::Right),
-        KATTIS_REFUSES => {
+    let read = |name: &str| fs::read_to_string(feedback.join(name)).ok();
+    match (run.exit_code()?, read("score.txt").or(read("score_multiplier.txt"))) {
+        (KATTIS_ACCEPTS, None) => Some(Opinion::Right),
+        (KATTIS_ACCEPTS, Some(score)) => {
+            Some(Opinion::Scored(score.trim().parse().ok()?, format!("score {score}").into()))
+        }
+        (KATTIS_REFUSES, _) => {
             let message = fs::read(feedback.join("judgemessage.txt"));
             Some(Opinion::Wrong(message.unwrap_or_else(|_| words(run))))
         }

@@ -3,19 +3,21 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use bstr::ByteSlice;
 
 use super::tests_folder::{MAX_BYTES, TestFile, as_test};
+use crate::diff::isolate::lock;
 use crate::judge::TestFiles;
-use crate::model::Source;
+use crate::model::{Source, Verdict};
 use crate::stress::excerpt::last_words;
 use crate::stress::exec::{Ending, Program, Run};
 use crate::stress::finding::Unjudged;
-use crate::stress::runner::{Interrupted, Judge, Purpose, Runner};
+use crate::stress::runner::{Interrupted, Judge, Purpose, Runner, Trial};
 use crate::text::printable_lines;
 
 /// A program may print megabytes on one line.
@@ -57,6 +59,8 @@ pub(crate) struct Test {
     pub(super) origin: String,
     /// A judge's answer may be only a hint for the checker, and may be beyond the reference.
     pub(super) has_judges_answer: bool,
+    /// A folder's test is read only for its own run, since starting a program copies all our memory.
+    pub(super) unread: Option<PathBuf>,
 }
 
 impl AsRef<TestFiles> for Test {
@@ -79,6 +83,9 @@ pub(crate) struct Helpers {
     pub(super) tolerance: Option<f64>,
     /// A validator that accepts with 42 refuses with any other status, even 0.
     has_validator_said_42: AtomicBool,
+    /// OLD may be wrong, so it does not overrule a stored answer.
+    pub is_reference_the_old_version: bool,
+    beyond_the_reference: Mutex<Option<usize>>,
 }
 
 impl Helpers {
@@ -113,12 +120,50 @@ impl Helpers {
         self.answered(input, Source::Generated, format!("seed {seed}"))
     }
 
-    /// With no answer beside the input, the reference gives one.
-    pub(super) fn test_of_file(&self, file: &TestFile, source: Source) -> Result<Test> {
-        let (input, origin) = (file.input.clone(), file.path.display().to_string());
-        let Some(answer) = file.answer.clone() else { return self.answered(input, source, origin) };
+    /// The reference answers an input that has no answer beside it, and a finding, whose answer may be
+    /// that of a reference which has been mended since.
+    pub(super) fn test_of_file(&self, file: TestFile, source: Source) -> Result<Test> {
+        let origin = file.path.display().to_string();
         let has_judges_answer = !file.is_answered_by_the_reference();
-        Ok(Test { files: TestFiles { input, answer }, source, origin, has_judges_answer })
+        let is_kept = has_judges_answer || self.given_reference().is_none();
+        let Some(answer) = file.answer.filter(|_| is_kept) else {
+            return self.answered(file.input, source, origin);
+        };
+        let files = TestFiles { input: file.input, answer };
+        Ok(Test { files, source, origin, has_judges_answer, unread: None })
+    }
+
+    fn given_reference(&self) -> Option<&Helper> {
+        self.get(HelperRole::Reference).ok().filter(|_| !self.is_reference_the_old_version)
+    }
+
+    /// Where the reference disagrees with a stored answer, only an output that fits neither has a verdict.
+    pub(super) fn ensure_the_reference_agrees(&self, trial: &Trial<Test>) -> Result<()> {
+        let Trial { test, attempt } = trial;
+        let size = test.files.input.len();
+        let is_within_reach = self.size_beyond_the_reference().is_none_or(|beyond| size < beyond);
+        let Some(reference) = self.given_reference().filter(|_| is_within_reach) else {
+            return Ok(());
+        };
+        let Ok(answer) = reference.output(&[], &test.files.input, &test.origin) else {
+            *lock(&self.beyond_the_reference) = Some(size);
+            return Ok(());
+        };
+        let is_disputed = self.verdict(test, &answer, false)? == Verdict::WA;
+        let takes_a_side = attempt.verdict != Verdict::WA
+            || attempt.run.stdout.trim_ascii() == answer.trim_ascii();
+        let (title, origin) = (&reference.title, &test.origin);
+        ensure!(
+            !(is_disputed && takes_a_side),
+            "{title} disagrees with the answer beside {origin}: mend one of them"
+        );
+        Ok(())
+    }
+
+    /// A brute force would use up its whole time on each of a judge's large tests, so once it has failed
+    /// on one, it gets only smaller ones.
+    pub(super) fn size_beyond_the_reference(&self) -> Option<usize> {
+        *lock(&self.beyond_the_reference)
     }
 
     pub(super) fn answered(&self, input: Vec<u8>, source: Source, origin: String) -> Result<Test> {
@@ -126,7 +171,13 @@ impl Helpers {
         let reference = reference.with_context(|| format!("{origin} has no answer beside it"))?;
         let answer = reference.output(&[], &input, &origin);
         let answer = answer.map_err(|error| on_input(error, &input))?;
-        Ok(Test { files: TestFiles { input, answer }, source, origin, has_judges_answer: false })
+        Ok(Test {
+            files: TestFiles { input, answer },
+            source,
+            origin,
+            has_judges_answer: false,
+            unread: None,
+        })
     }
 
     /// With no validator, any input passes.

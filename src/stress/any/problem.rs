@@ -9,8 +9,9 @@ use super::helpers::{HelperRole, Helpers, Test, on_input};
 use super::saved::Place;
 use super::seeds::Seeds;
 use super::shrink::Editor;
-use super::tests_folder::GivenTests;
+use super::tests_folder::{GivenTests, TestFile};
 use crate::diff::isolate::interrupted;
+use crate::judge::TestFiles;
 use crate::model::random::rng_for;
 use crate::model::{Shard, Source, Verdict};
 use crate::report::{FindingReport, Header, ProgramRuns, Report};
@@ -19,6 +20,7 @@ use crate::store::{FindingFiles, FindingStore};
 use crate::stress::problem::Problem;
 use crate::stress::runner::{Runner, Trial};
 use crate::stress::shrinker::Shrinker;
+use crate::text::{counted, grouped};
 use crate::timing::{Benchmark, Input, Inputs, Versions, Workload};
 
 /// A search's seeds start below this. Shrinking takes those this far on, which still fit an `int`.
@@ -78,6 +80,11 @@ impl AnyProblem {
         self.helpers().test_of_generated(self.helpers().generate(seed)?, seed)
     }
 
+    fn read(&self, test: Test) -> Result<Test> {
+        let Some(path) = test.unread else { return Ok(test) };
+        self.helpers().test_of_file(TestFile::read(path)?, test.source)
+    }
+
     /// Nothing may be the right answer to some inputs, but not to all.
     fn ensure_the_reference_answers(&self, test: &Test) -> Result<()> {
         let seeds = (0..MAX_SILENT_SEEDS).filter(|_| self.generates());
@@ -107,9 +114,17 @@ impl Problem for AnyProblem {
     }
 
     fn given_tests(&self) -> Result<Vec<Test>> {
-        let GivenTests { files, source, .. } = &self.set_up.tests;
-        let tests = files.iter().map(|file| self.helpers().test_of_file(file, *source));
-        let mut tests: Vec<_> = tests.collect::<Result<_>>()?;
+        let GivenTests { input, in_the_folder, .. } = &self.set_up.tests;
+        let mut tests = Vec::from_iter(in_the_folder.iter().map(|path| Test {
+            files: TestFiles { input: Vec::new(), answer: Vec::new() },
+            source: Source::Tests,
+            origin: path.display().to_string(),
+            has_judges_answer: false,
+            unread: Some(path.clone()),
+        }));
+        if let Some(file) = input {
+            tests.push(self.helpers().test_of_file(file.clone(), Source::Input)?);
+        }
         if self.generates() {
             tests.extend(self.place.load(self.helpers(), &self.set_up.store)?);
         }
@@ -120,11 +135,14 @@ impl Problem for AnyProblem {
 
     /// A checker is given rubbish too, until it has once refused that.
     fn trial(&self, runner: &Runner, test: Test) -> Result<Trial<Test>> {
-        let trial = self.helpers().trial(runner, test)?;
+        let trial = self.helpers().trial(runner, self.read(test)?)?;
         let (test, verdict) = (&trial.test, trial.attempt.verdict);
+        if test.has_judges_answer && test.source != Source::Saved && verdict <= Verdict::WA {
+            self.helpers().ensure_the_reference_agrees(&trial)?;
+        }
         if self.helpers().has(HelperRole::Checker) {
             let is_in_doubt = verdict == Verdict::AC && !self.has_checker_refused.load(SeqCst);
-            if is_in_doubt && !self.helpers().accepts_rubbish(test)? {
+            if is_in_doubt && self.helpers().refuses_rubbish(test)? {
                 self.has_checker_refused.store(true, SeqCst);
             }
         } else if !test.files.answer.trim_ascii().is_empty() {
@@ -169,6 +187,16 @@ impl Problem for AnyProblem {
     }
 
     fn close_report(&self, seeds: &Seeds, report: &mut Report) -> Result<()> {
+        if let left_out @ [first, ..] = &self.set_up.tests.left_out[..] {
+            let (inputs, first) = (counted(left_out.len() as u64, "input"), first.display());
+            report
+                .notes
+                .push(format!("left out as Kattis's invalid files: {inputs}, such as {first}"));
+        }
+        if let Some(size) = self.helpers().size_beyond_the_reference() {
+            let size = grouped(size as u64);
+            report.notes.push(format!("the reference fails on a test of {size} bytes, so from that size on the stored answers stand alone"));
+        }
         if !report.findings().is_empty() || !report.gaps().is_empty() {
             return Ok(());
         } else if !report.has_checked() {
@@ -180,8 +208,7 @@ impl Problem for AnyProblem {
             }
         } else if let Ok(checker) = self.helpers().get(HelperRole::Checker) {
             if !self.has_checker_refused.load(SeqCst) {
-                let cause =
-                    "accepts rubbish for every input: does its exit status give its verdict?";
+                let cause = "accepts rubbish, or crashes on it, for every input: does its exit status give its verdict?";
                 report.add_gap(format!("{} {cause}", checker.title));
             }
         } else if !self.has_seen_an_answer.load(SeqCst) {
@@ -214,7 +241,8 @@ impl Problem for AnyProblem {
         let mut workloads = Vec::new();
         given.retain(|test| test.source != Source::Saved);
         if !given.is_empty() {
-            let inputs = Inputs::Given(given.into_iter().map(input).collect());
+            let given = given.into_iter().map(|test| self.read(test).map(input));
+            let inputs = Inputs::Given(given.collect::<Result<_>>()?);
             workloads.push(Workload::new(Source::Input, inputs));
         }
         if self.generates() {

@@ -19,25 +19,31 @@ const JUDGES_FOLDER: &str = "judge";
 pub(super) struct Place {
     /// A digest of all the helpers, which names the folder for new findings.
     pub key: String,
-    /// The same with only the name of the generator, since an edit to that leaves the problem as it is.
-    problem: String,
+    /// The same with only the name of the generator, since an edit to that or to its arguments leaves the
+    /// problem as it is. The second has the arguments too, as the marks of some stored findings do.
+    marks: [String; 2],
 }
 
 impl Place {
-    pub fn of(helpers: &Helpers, generator_name: &str) -> Self {
-        let (mut key, mut problem) = (Sha1::new(), Sha1::from(generator_name));
-        for (&role, helper) in &helpers.by_role {
-            let add = |digest: &mut Sha1| {
+    pub fn of(helpers: &Helpers, generator: &str) -> Self {
+        let digest = |start: &str, left_out: Option<HelperRole>| {
+            let mut digest = Sha1::from(start);
+            for (&role, helper) in
+                helpers.by_role.iter().filter(|(role, _)| Some(**role) != left_out)
+            {
                 digest.update(format!("{} {}\n", role.name(), helper.program.identity).as_bytes());
-                helper.program.digest_files(digest);
-            };
-            add(&mut key);
-            if role != HelperRole::Generator {
-                add(&mut problem);
+                helper.program.digest_files(&mut digest);
             }
-        }
-        let key = key.digest().to_string()[..KEY_LENGTH].to_owned();
-        Self { key, problem: problem.digest().to_string() }
+            digest.digest().to_string()
+        };
+        let arguments = helpers.get(HelperRole::Generator).map_or(0, |it| it.program.own_arguments);
+        let words = shlex::split(generator).unwrap_or_default();
+        let name = &match arguments {
+            0 => generator.to_owned(),
+            _ => words[..words.len().saturating_sub(arguments)].join(" "),
+        };
+        let marks = [name, generator].map(|start| digest(start, Some(HelperRole::Generator)));
+        Self { key: digest("", None)[..KEY_LENGTH].to_owned(), marks }
     }
 
     pub fn save(&self, test: &Test, store: &FindingStore) -> FindingFiles {
@@ -49,7 +55,7 @@ impl Place {
     }
 
     fn mark(&self, folder: &Path) -> Result<(), files::FileError> {
-        files::write_new(&folder.join(PROBLEM_FILE), format!("{}\n", self.problem).as_bytes())
+        files::write_new(&folder.join(PROBLEM_FILE), format!("{}\n", self.marks[0]).as_bytes())
     }
 
     /// A helper may have changed in a header or an import, which no digest shows. So an input that
@@ -57,11 +63,11 @@ impl Place {
     pub fn load(&self, helpers: &Helpers, store: &FindingStore) -> Result<Vec<Test>> {
         let mut tests = Vec::new();
         for folder in self.folders(store) {
-            for path in tests_folder::list(&folder)? {
+            for path in tests_folder::list(&folder)?.0 {
                 let file = TestFile::read(path)?;
                 let origin = file.path.display().to_string();
                 if file.path.starts_with(folder.join(JUDGES_FOLDER)) {
-                    tests.push(helpers.test_of_file(&file, Source::Saved)?);
+                    tests.push(helpers.test_of_file(file, Source::Saved)?);
                 } else if helpers.validate(&file.input, &origin).is_ok() {
                     tests.push(helpers.answered(file.input, Source::Saved, origin)?);
                 }
@@ -80,7 +86,7 @@ impl Place {
         let mut folders: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
         folders.retain(|folder| {
             let mark = files::read_text(&folder.join(PROBLEM_FILE));
-            *folder == own || mark.is_ok_and(|mark| mark.trim() == self.problem)
+            *folder == own || mark.is_ok_and(|mark| self.marks.contains(&mark.trim().to_owned()))
         });
         folders.sort();
         folders

@@ -93,7 +93,7 @@ impl<'a, 'b> Editor<'a, 'b> {
 
     /// A judge's test may be too large for a brute force, whose answers to edits would then be wrong.
     fn helpers_can_judge(&mut self) -> bool {
-        let Test { files, source, origin, has_judges_answer } = self.best().clone();
+        let Test { files, source, origin, has_judges_answer, .. } = self.best().clone();
         // This also shows with which status the validator accepts.
         self.is_legal(&files.input);
         if !has_judges_answer {

@@ -19,6 +19,8 @@ import sys, traceback
 open(sys.argv[2], 'wb').write((sys.executable or '').encode('utf-8', 'replace'))
 try: compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 except Exception: traceback.print_exc(0); sys.exit(1)";
+/// Some judges link so, and the sanitizers cannot.
+const STATIC_FLAGS: [&str; 3] = ["-static", "--static", "-static-pie"];
 /// The standards that old solutions were written for, newest first. UVa's compiler is GCC 5.3.
 const OLD_STANDARDS: [&str; 2] = ["gnu++11", "gnu++98"];
 /// Old libraries brought these in with any header of their own.
@@ -169,7 +171,9 @@ impl Recipe {
     pub fn sanitized(&self, cancelled: &AtomicBool) -> Result<Program, String> {
         let attempt = |flags: Vec<OsString>| {
             let mut program = Program::unbuilt()?;
-            self.toolchain.compile_unless(cancelled, self.words(&flags, &program))?;
+            let mut words = self.words(&flags, &program);
+            words.retain(|word| !STATIC_FLAGS.iter().any(|flag| word == flag));
+            self.toolchain.compile_unless(cancelled, words)?;
             program.command.extend_from_slice(&self.arguments);
             Ok(program)
         };

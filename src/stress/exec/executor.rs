@@ -60,7 +60,6 @@ pub(crate) struct Run {
     /// From start to end by the clock, and whether it was seen to work on several cores at once.
     pub elapsed: Duration,
     pub is_parallel: bool,
-    pub has_read_input: bool,
     pub peak_bytes: u64,
 }
 
@@ -85,7 +84,6 @@ impl Default for Run {
             asleep: Duration::ZERO,
             elapsed: Duration::MAX,
             is_parallel: false,
-            has_read_input: true,
             peak_bytes: 0,
         }
     }

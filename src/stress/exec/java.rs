@@ -1,7 +1,7 @@
 //! Builds a Java source, and fits any JVM to the memory limit.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{self, Path};
 use std::{env, fs};
 
 use anyhow::Context;
@@ -16,7 +16,7 @@ const JVM_VARIABLE: &str = "JAVA_TOOL_OPTIONS";
 const LAUNCHER_VARIABLE: &str = "JDK_JAVA_OPTIONS";
 const STACK_FLAG: &str = "-Xss64m";
 /// What a JVM takes besides its heap.
-const OVERHEAD_MEBIBYTES: u64 = 96;
+const OVERHEAD_MEBIBYTES: u64 = 48;
 /// A JVM does not start with much less.
 const MIN_HEAP_MEBIBYTES: u64 = 8;
 /// The name on the judges.
@@ -53,10 +53,16 @@ pub(super) fn build(
     let classes = folder.join("classes");
     // JDK 8 does not make the folder itself.
     fs::create_dir(&classes)?;
+    // The compiler and the run look in the same places, and a source comes before its stale class file.
+    let here = toolchain.checkout.as_ref().map_or(Path::new("."), |checkout| &checkout.here);
+    let places = [classes.clone(), source.with_file_name(""), path::absolute(here)?];
+    let class_path = env::join_paths(places.iter().filter(|it| env::join_paths([it]).is_ok()))?;
     let compile_as = |class: &str| {
         let copy = folder.join(format!("{class}.java"));
         fs::write(&copy, text)?;
-        let mut words = [vec![javac.clone()], toolchain.flags(&[])].concat();
+        let mut words =
+            vec![javac.clone(), "-Xprefer:source".into(), "-cp".into(), class_path.clone()];
+        words.extend(toolchain.flags(&[]));
         words.extend(["-encoding".into(), encoding.into(), "-d".into(), classes.clone().into()]);
         words.push(copy.clone().into());
         toolchain.compile(words).map_err(|error| match error {
@@ -84,7 +90,7 @@ pub(super) fn build(
     // The runtime beside a chosen compiler is the one that can load its classes.
     let java = Path::new(&javac).with_file_name("java");
     let flags = [STACK_FLAG, "-DONLINE_JUDGE=true", "-cp"].map(OsString::from);
-    Ok([&[java.into()][..], &flags, &[classes.into(), main.into()]].concat())
+    Ok([&[java.into()][..], &flags, &[class_path, main.into()]].concat())
 }
 
 /// The class of the source whose file the compiler asks for. In some languages no space sets the

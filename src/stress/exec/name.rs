@@ -38,6 +38,13 @@ impl Subject {
         }
     }
 
+    pub fn is_c_or_cpp(&self) -> bool {
+        let Name::Word(name) = &self.name else { return false };
+        let language =
+            name.to_string_lossy().split(' ').find_map(|word| Language::of(word.as_ref()));
+        matches!(language, Some(Language::C | Language::Cpp))
+    }
+
     /// Builds the program, if it needs that.
     pub fn build(&self) -> Result<Built, BuildError> {
         let name = match &self.name {
@@ -89,13 +96,20 @@ fn named(name: &OsStr, toolchain: Toolchain) -> Result<Built, BuildError> {
         return Err(anyhow!("{name:?} is empty, or has an unclosed quote").into());
     };
     let source = Path::new(first);
-    if !arguments.is_empty() && is_source(source) && source.is_file() && !is_executable(source) {
+    if !arguments.is_empty() && is_source(source) && source.is_file() {
         Ok(with_arguments(build(source, &toolchain)?, arguments))
     } else if is_source(path) && (arguments.is_empty() || !is_command(first)) {
         // This tells of the missing file.
         build(path, &toolchain)
+    } else if let Some(script) =
+        arguments.first().map(Path::new).filter(|it| is_source(it) && !it.exists())
+    {
+        // The interpreter's status would be taken for a verdict.
+        Err(anyhow!("cannot run {}: there is no such file", script.display()).into())
     } else if is_command(first) {
-        Ok(as_it_is(Program::command(words)))
+        let last_file = words.iter().rposition(|word| Path::new(word).is_file());
+        let own_arguments = last_file.map_or(0, |at| arguments.len() - at);
+        Ok(as_it_is(Program { own_arguments, ..Program::command(words) }))
     } else {
         Err(anyhow!("cannot run {}: there is no such file or command", first.display()).into())
     }
@@ -135,6 +149,7 @@ fn as_it_is(program: Program) -> Built {
 fn with_arguments(mut built: Built, arguments: &[OsString]) -> Built {
     built.program.identity += &format!(" {arguments:?}");
     built.program.command.extend_from_slice(arguments);
+    built.program.own_arguments = arguments.len();
     if let Some(recipe) = &mut built.recipe {
         recipe.arguments = arguments.to_vec();
     }

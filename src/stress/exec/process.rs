@@ -1,7 +1,7 @@
 //! One run of a program as a new process, within limits on time, memory and output.
 
 use std::fs::File;
-use std::io::{self, Seek};
+use std::io;
 use std::os::unix::fs::FileExt;
 use std::process::Command;
 use std::sync::atomic::Ordering::SeqCst;
@@ -33,9 +33,10 @@ struct Streams {
 
 impl Executor for Program {
     fn run(&self, job: &Job) -> Result<Run> {
-        let mut streams = Streams::new(job.input).context("cannot write a temporary file")?;
+        let streams = Streams::new(job.input).context("cannot write a temporary file")?;
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).args(job.arguments).envs(job.environment.clone());
+        command.args(&self.command[1..]).args(job.arguments).args(&self.last_arguments);
+        command.envs(job.environment.clone());
         command.stdin(streams.stdin.try_clone()?);
         command.stdout(streams.stdout.try_clone()?).stderr(streams.stderr.try_clone()?);
         if let Some(checkout) = &self.checkout {
@@ -57,8 +58,6 @@ impl Executor for Program {
         run.is_parallel |= run.cpu > run.elapsed;
         run.stdout = last_bytes(&streams.stdout, job.limits.stdout_bytes)?;
         run.stderr = last_bytes(&streams.stderr, job.limits.stderr_kept_bytes)?;
-        // The program's standard input shares its position with ours.
-        run.has_read_input = streams.stdin.stream_position()? > 0;
         Ok(run)
     }
 }

@@ -3,6 +3,7 @@
 //! Each run has a process group of its own. On Linux this process also adopts orphans, which
 //! catches those that leave the group, and `/proc` gives their memory and time.
 
+use std::hint::black_box;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -39,7 +40,11 @@ pub(crate) fn prepare(memory_mebibytes: u64) -> io::Result<()> {
     process::setrlimit(Resource::Core, Rlimit { current: Some(0), ..core })?;
     let stack = process::getrlimit(Resource::Stack);
     let bytes = MIN_STACK_BYTES.max(memory_mebibytes << 20).min(stack.maximum.unwrap_or(u64::MAX));
-    Ok(process::setrlimit(Resource::Stack, Rlimit { current: Some(bytes), ..stack })?)
+    // glibc reserves a stack of this limit for every thread, but a small one if there is no limit.
+    let threads_fit = process::getrlimit(Resource::As).current.is_none()
+        && black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes as usize).is_ok();
+    let current = (threads_fit || stack.maximum.is_some()).then_some(bytes);
+    Ok(process::setrlimit(Resource::Stack, Rlimit { current, ..stack })?)
 }
 
 /// A running program and all that it starts.

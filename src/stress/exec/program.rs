@@ -12,6 +12,10 @@ use super::revision::Checkout;
 #[derive(Default)]
 pub(crate) struct Program {
     pub command: Vec<OsString>,
+    /// How many of the command's last words are for the program itself.
+    pub own_arguments: usize,
+    /// Those words, if they come after the arguments of a run.
+    pub last_arguments: Vec<OsString>,
     /// Holds what was built. Each run of a built program gets an empty folder within it.
     pub folder: Option<TempDir>,
     /// The revision that the program comes from, in which it is started if it was not built.
@@ -35,6 +39,11 @@ impl Program {
         let folder = tempfile::Builder::new().prefix("twindeck-").tempdir()?;
         let binary = path::absolute(folder.path().join("solution"))?;
         Ok(Self { folder: Some(folder), ..Self::command(vec![binary.into()]) })
+    }
+
+    /// Kattis gives a validator its paths first, and then its flags.
+    pub fn put_own_arguments_last(&mut self) {
+        self.last_arguments = self.command.split_off(self.command.len() - self.own_arguments);
     }
 
     /// Adds the files that a command names, since one name may stand for one program after another.

@@ -79,6 +79,24 @@ fn checked(checker: &str, printed: &str, options: &str) -> Ran {
 #[test]
 fn a_checker_that_accepts_rubbish_is_a_gap() {
     checked("cmp -s $2 $3 && echo 1.0 || echo 0.0", "7", "").refuses("accepts rubbish");
+    let parses = "grep -qx '[0-9]*' $2 && ! grep -q rubbish $2 || kill -ABRT $$; cmp -s $2 $3";
+    checked(&format!("{parses} || echo WA"), "7", "").refuses("accepts rubbish");
+    checked(parses, "40", "").exits(0);
+}
+
+#[test]
+fn a_broken_checker_is_not_the_programs_fault() {
+    checked("exit 2", "40", "").refuses("refuses the right answer itself");
+    let mistyped = "stress any 'echo 7' --input a.in --checker 'sh chek.py'";
+    echo_problem("check.py", "").run(mistyped).refuses("the checker: cannot run chek.py");
+}
+
+#[test]
+fn a_kattis_checkers_flags_follow_its_paths() {
+    let folder =
+        echo_problem("check", "[ \"$4 $5\" = 'within 1' ] && cmp -s - $2 && exit 42; exit 43");
+    let options = "--input a.in --conventions kattis --checker 'sh check within 1'";
+    folder.run(&format!("stress any cat {options}")).exits(0);
 }
 
 #[test]
@@ -90,7 +108,7 @@ fn an_answer_may_be_only_a_hint_for_the_checker() {
 
 #[test]
 fn testlibs_partial_scores_are_wa_and_its_full_marks_are_not() {
-    for marks in [0, 3, 50] {
+    for marks in [0, 3, 40, 42, 50] {
         let partly =
             format!("cmp -s $2 $3 && exit; echo 'partially correct ({marks})' >&2; exit {marks}");
         checked(&partly, "7", "").exits(1).prints("partially correct");
@@ -98,6 +116,16 @@ fn testlibs_partial_scores_are_wa_and_its_full_marks_are_not() {
     let points = "cmp -s $2 $3 && score=1 || score=0.5; echo points $score >&2; exit 7";
     checked(points, "7", "").exits(1).prints("points 0.5");
     checked(points, "40", "").exits(0);
+}
+
+#[test]
+fn a_score_other_than_the_answers_own_is_no_pass() {
+    let error = "cmp -s $2 $3 && score=0 || score=959; echo points $score >&2; exit 7";
+    let kattis = "cmp -s - $2 && score=0 || score=959; echo $score > $3score.txt; exit 42";
+    for (checker, options) in [(error, ""), (kattis, "--conventions kattis")] {
+        checked(checker, "999", options).exits(1).prints("959");
+        checked(checker, "40", options).exits(0);
+    }
 }
 
 #[test]
@@ -132,5 +160,10 @@ fn helpers_are_built_with_flags_of_their_own() {
         let line = "stress any cat --generator echo --reference brute.c --cases 2";
         folder.run(line).refuses("does not compile");
         folder.run(&format!("{line} --helper-flags -DMORE=0")).exits(0);
+        if has("python3") {
+            folder.write_executable("gen.py", "import sys; print(sys.argv[2])");
+            let line = line.replace("echo", "'gen.py 10'");
+            folder.run(&format!("{line} --helper-flags -DMORE=0")).exits(0);
+        }
     }
 }

@@ -275,3 +275,54 @@ fn shards_of_other_programs_or_other_tests_do_not_merge() {
     merged("echo 1", "t").refuses("from different runs");
     merged("cat", "u").refuses("from different runs");
 }
+
+#[test]
+fn a_stored_answer_never_silently_beats_the_reference() {
+    let folder = echo_problem("a.ans", "-1\n");
+    folder
+        .run("stress any 'echo -1' --input a.in --reference cat")
+        .refuses("disagrees with the answer");
+    folder.run("stress any cat --input a.in --reference cat").refuses("disagrees with the answer");
+    folder
+        .run("stress any 'echo -1' --input a.in --reference false")
+        .exits(0)
+        .prints("stand alone");
+
+    folder.run("stress any cat --generator echo --reference 'echo -1' --cases 1").exits(1);
+    let mended = "--tests findings/any --reference cat --out other";
+    folder.run(&format!("stress any cat {mended}")).exits(0);
+    folder.run(&format!("stress any 'echo -1' {mended}")).exits(1);
+}
+
+#[test]
+fn only_kattiss_invalid_folders_are_left_out_and_that_is_said() {
+    let folder = Folder::new();
+    for name in ["invalid_dates/1.in", "invalid_dates/1.ans", "invalid_input/2.in"] {
+        folder.write(&format!("t/{name}"), "1\n");
+    }
+    folder
+        .run("stress any cat --tests t")
+        .exits(0)
+        .prints("right on 1 case")
+        .prints("invalid_input/2.in");
+}
+
+#[test]
+fn a_finding_outlives_a_change_to_the_generators_arguments() {
+    let folder = counting();
+    folder.write("gen", "echo $1");
+    let stress = |size| {
+        folder.run(&format!(
+            "stress any 'echo 5' --generator 'sh gen {size}' --reference cat --cases 1"
+        ))
+    };
+    stress(5).exits(0);
+    stress(10).exits(1);
+    stress(5).exits(1);
+}
+
+#[test]
+fn an_oversize_input_is_refused_unread() {
+    let line = "truncate -s 3G big.in; ulimit -v 2000000; twindeck stress any cat --input big.in --reference cat";
+    Folder::new().shell(line).refuses("256 MiB");
+}

@@ -91,7 +91,7 @@ fn online_judge_stays_defined_unless_the_flags_undefine_it() {
                 .run(&format!("stress any a.c --input a.in --sanitize off {flags}"))
         };
         stress("--flags=-O0").exits(0);
-        stress("--flags=-UONLINE_JUDGE").exits(1).prints("it never read its input");
+        stress("--flags=-UONLINE_JUDGE").exits(1).prints("it printed nothing: does it use files");
     }
     run(&stress_script("", "cat > out.txt")).exits(1).prints("it printed nothing");
 }
@@ -143,4 +143,40 @@ fn java_runs_the_right_main_as_plain_java_would_in_any_locale_and_with_the_users
     };
     stress("a.java --flags=-J-Duser.language=ja").exits(0);
     stress("-- java -Xms1g -XX:+UseG1GC a.java").exits(0);
+}
+
+#[test]
+fn java_gets_most_of_the_memory_and_the_classes_beside_its_source() {
+    if has("javac") {
+        let main = "public class Main { public static void main(String[] words) { System.out.println(Big.table.length >> 20); } }";
+        let folder = echo_problem("Main.java", main);
+        folder.write("Big.java", "class Big { static byte[] table = new byte[40 << 20]; }");
+        folder.shell("javac Big.java && twindeck stress any Main.java --input a.in --memory 128M --timeout 60s").exits(0);
+    }
+}
+
+#[test]
+fn a_thread_can_start_under_a_limit_on_address_space() {
+    if has("python3") {
+        let source = "import threading\nthreading.Thread(target=lambda: print(open('/dev/stdin').read().strip())).start()";
+        let line = "ulimit -v 1000000; twindeck stress any a.py --input a.in --jobs 1";
+        echo_problem("a.py", source).shell(line).exits(0);
+    }
+}
+
+#[test]
+fn static_linking_does_not_hide_undefined_behaviour() {
+    if has("cc") {
+        let folder = echo_problem("a.c", &echo_in_c("static volatile int few[40]; few[n] = 1;"));
+        folder.run("stress any a.c --input a.in --flags '-O2 -static'").exits(1).prints("RE: ");
+    }
+}
+
+#[test]
+fn an_interrupt_while_a_helper_is_built_exits_130() {
+    let folder = echo_problem("brute.c", "");
+    folder.write_executable("cc", "#!/bin/sh\nkill -INT $PPID; sleep 60");
+    folder
+        .shell("PATH=$PWD:$PATH twindeck stress any cat --generator echo --reference brute.c")
+        .exits(130);
 }
