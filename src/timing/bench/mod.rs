@@ -1,6 +1,6 @@
 //! `twindeck::bench`: an engine against its last commit, from a bench target.
 
-mod base;
+mod builds;
 mod server;
 
 use std::io::{self, Write};
@@ -90,10 +90,10 @@ fn run(game: &'static PlainGame, engine: PlainEngine<'static>) {
 }
 
 fn against_the_base(check: PlainCheck, options: &Options) -> Result<Report, CheckError> {
-    let (harness, base) = (check.harness.clone(), base::Base::find(&options.base));
+    let (harness, base) = (check.harness.clone(), builds::Base::find(&options.base));
     let load = || {
-        let old = base.as_ref().map_err(String::clone)?.build()?;
-        Ok(Box::new(server::TwoServers::start(harness.clone(), old)?) as Box<dyn Venue>)
+        let built = base.as_ref().map_err(String::clone)?.build()?;
+        Ok(Box::new(server::TwoServers::start(harness.clone(), built)?) as Box<dyn Venue>)
     };
     let benchmark = Benchmark { time: options.time, gate: options.fail_if_slower };
     let mut report = check_and_time(check, benchmark, &load)?;

@@ -6,12 +6,12 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::base::Built;
+use super::builds::Built;
 use crate::diff::isolate::exit_now;
 use crate::generate::bytes;
 use crate::model::PlainCase;
@@ -138,23 +138,22 @@ impl Drop for Server {
     }
 }
 
-/// The working tree's engine is served by a new process too, so that the two are treated alike.
 pub(super) struct TwoServers {
     harness: Harness,
-    base: Built,
+    built: Built,
     /// The old version's, and the new one's.
     servers: [Server; 2],
 }
 
 impl TwoServers {
-    pub fn start(harness: Harness, base: Built) -> Result<Self, String> {
-        Ok(Self { servers: Self::both(&base, harness.engines.game.name)?, harness, base })
+    pub fn start(harness: Harness, built: Built) -> Result<Self, String> {
+        Ok(Self { servers: Self::both(&built, harness.engines.game.name)?, harness, built })
     }
 
-    fn both(base: &Built, game: &str) -> Result<[Server; 2], String> {
-        let old = Server::start(&base.executable, &base.folder, game)
+    fn both(built: &Built, game: &str) -> Result<[Server; 2], String> {
+        let old = Server::start(&built.old, &built.folder, game)
             .map_err(|deed| format!("the base {deed}"))?;
-        let new = Server::start(&env::current_exe().unwrap_or_default(), Path::new("."), game);
+        let new = Server::start(&built.new, Path::new("."), game);
         Ok([old, new.map_err(|deed| format!("the bench target {deed}"))?])
     }
 }
@@ -172,7 +171,7 @@ impl Venue for TwoServers {
     ) -> Result<(Vec<String>, Sample), Mishap> {
         if self.servers.iter().all(|server| server.runs >= RUNS_PER_PROCESS) {
             self.servers =
-                Self::both(&self.base, self.harness.engines.game.name).map_err(Mishap::Lost)?;
+                Self::both(&self.built, self.harness.engines.game.name).map_err(Mishap::Lost)?;
         }
         let server = &mut self.servers[version as usize];
         if server.runs == 0 {

@@ -1,17 +1,21 @@
-//! Builds the running bench target as a git revision has it. The working tree, its index and its
-//! repository are only read.
+//! Builds the running bench target for timing, as a git revision has it and as the working tree does.
+//! The working tree, its index and its repository are only read.
 
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, io};
+use std::process::{Command, Output, Stdio};
+use std::{env, io, thread};
 
 use serde_json::Value;
 
 use crate::run::CargoBuild;
+use crate::store::files;
 use crate::text::printable_lines;
 
 const SHORT_COMMIT: usize = 10;
+/// An unrelated edit moves a loop within its cache line, which changes its time by several percent,
+/// unless every function starts a line. A wrapper adds the flag to the user's own, wherever those are set.
+const ALIGNING_RUSTC: &str = "#!/bin/sh\nexec \"$@\" -Cllvm-args=-align-all-functions=6\n";
 
 pub(super) struct Base {
     /// Such as `main (3fa9c2d41b)`.
@@ -21,9 +25,10 @@ pub(super) struct Base {
     top: PathBuf,
 }
 
-/// An executable, which stays as it is for as long as this lives.
+/// The two executables, which stay as they are for as long as this lives.
 pub(super) struct Built {
-    pub executable: PathBuf,
+    pub old: PathBuf,
+    pub new: PathBuf,
     /// The package's folder in the base, in which Cargo would run it.
     pub folder: PathBuf,
     _lock: File,
@@ -98,38 +103,37 @@ impl Base {
             }
         }
         let folder = copy.join(here);
-        let executable = self.cargo_build(&build, &folder, &home)?;
-        Ok(Built { executable, folder, _lock: lock })
+        let wrapper = aligning_rustc(&home).map_err(cannot)?;
+        let cargo = |folder: &Path, target_dir: &str| {
+            let mut cargo = cargo_bench(&build);
+            cargo.envs(wrapper.iter().map(|wrapper| ("RUSTC_WRAPPER", wrapper)));
+            cargo.arg("--target-dir").arg(home.join(target_dir)).current_dir(folder);
+            cargo.output().map_err(|cause| format!("cannot run cargo: {cause}"))
+        };
+        eprintln!(
+            "building {} and the working tree for timing, unless that has been done",
+            self.name
+        );
+        let (old, new) = thread::scope(|scope| {
+            let new = scope.spawn(|| cargo(Path::new("."), "new"));
+            (cargo(&folder, "old"), new.join().expect("starting a command does not panic"))
+        });
+        let (old, new) = (self.executable(&old?, &home)?, new?);
+        let new = bench_executable(&new).ok_or_else(|| {
+            format!("the working tree does not build:\n{}", printable_lines(&new.stderr))
+        })?;
+        Ok(Built { old, new, folder, _lock: lock })
     }
 
-    fn cargo_build(
-        &self,
-        build: &CargoBuild,
-        folder: &Path,
-        home: &Path,
-    ) -> Result<PathBuf, String> {
-        eprintln!("building {}, unless that has been done", self.name);
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo
-            .args(["bench", "--quiet", "--no-run", "--message-format=json-render-diagnostics"])
-            .args(&build.target);
-        match &*build.profile() {
-            "release" => {}
-            "debug" => _ = cargo.args(["--profile", "dev"]),
-            other => _ = cargo.args(["--profile", other]),
-        }
-        cargo.arg("--target-dir").arg(home.join("target")).current_dir(folder).stdin(Stdio::null());
-        let output = cargo.output().map_err(|cause| format!("cannot run cargo: {cause}"))?;
+    /// What Cargo has built of the base, unless any of it came from the working tree.
+    fn executable(&self, output: &Output, home: &Path) -> Result<PathBuf, String> {
         let words = printable_lines(&output.stderr);
         if words.contains("no bench target named") {
             return Err(self.lacks_the_target());
         } else if !output.status.success() {
             return Err(format!("{} does not build: give a --base that does:\n{words}", self.name));
         }
-        let mut executable = None;
-        for message in
-            serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten()
-        {
+        for message in messages(output) {
             let manifest = fs::canonicalize(message["manifest_path"].as_str().unwrap_or_default())
                 .unwrap_or_default();
             let is_by_path =
@@ -140,11 +144,9 @@ impl Base {
                     "{} uses {manifest} of the working tree: depend on it by a relative path",
                     self.name
                 ));
-            } else if message["target"]["kind"][0] == "bench" {
-                executable = message["executable"].as_str().map(PathBuf::from);
             }
         }
-        executable.ok_or_else(|| self.lacks_the_target())
+        bench_executable(output).ok_or_else(|| self.lacks_the_target())
     }
 
     fn lacks_the_target(&self) -> String {
@@ -153,6 +155,37 @@ impl Base {
             self.name
         )
     }
+}
+
+fn cargo_bench(build: &CargoBuild) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(["bench", "--quiet", "--no-run", "--message-format=json-render-diagnostics"]);
+    cargo.args(&build.target).stdin(Stdio::null());
+    match &*build.profile() {
+        "release" => {}
+        "debug" => _ = cargo.args(["--profile", "dev"]),
+        other => _ = cargo.args(["--profile", other]),
+    }
+    cargo
+}
+
+fn messages(output: &Output) -> impl Iterator<Item = Value> {
+    serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten()
+}
+
+fn bench_executable(output: &Output) -> Option<PathBuf> {
+    let bench =
+        messages(output).filter(|message| message["target"]["kind"][0] == "bench").last()?;
+    bench["executable"].as_str().map(PathBuf::from)
+}
+
+/// Writes the wrapper. Only Unix can run it.
+fn aligning_rustc(home: &Path) -> io::Result<Option<PathBuf>> {
+    let wrapper = home.join("aligning-rustc");
+    files::write_new(&wrapper, ALIGNING_RUSTC.as_bytes()).map_err(io::Error::other)?;
+    #[cfg(unix)]
+    fs::set_permissions(&wrapper, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(cfg!(unix).then_some(wrapper))
 }
 
 /// Makes a folder for a copy of `top`, at the same path under `root`. The folders above it link to the
