@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::isolate::{Role, protect};
-use super::neighbours::procession;
+use super::neighbours::CROWD;
 use super::{AnswerKey, BatchCount, Engines, Expected, Failure, Neighbourhood, StateCount};
 use crate::model::random::rng_for;
 use crate::model::{InPlay, Moves, PlainCase};
@@ -15,19 +15,13 @@ const WATCHED_ONE_IN: usize = 32;
 /// neighbours are fewer than this. Of a larger batch, a fuzz target watches only the middle game.
 const MAX_LANES_WATCHED: usize = 128;
 
-/// The games in one call that outrun a 16-bit counter.
-pub(crate) const HUGE_BATCH: usize = 70_000;
-/// A fuzzer cannot ask a clock how many games a user's engine has time for. Even a slow one plays this
-/// many in a second or two.
-const USERS_CROWD: usize = 9_000;
-
 /// How one game is played among others.
 #[derive(Clone, Copy)]
 pub(crate) struct Among {
     /// It chooses the other games.
     pub seed: u64,
     pub is_watched: bool,
-    /// The one engine that gets neighbours, if not all do. All get the procession.
+    /// The one engine that gets neighbours and crowds, if not all do. All get any other procession.
     pub only: Option<Role>,
 }
 
@@ -123,7 +117,7 @@ impl Engines<'_> {
         }
     }
 
-    /// Checks one game alone, among neighbours, and at the head of a [`procession`]. The others are screened.
+    /// Checks one game alone, and then among neighbours or at the head of a procession. The others are screened.
     /// `None` if the game is skipped.
     pub fn check_among_neighbours(
         &self,
@@ -135,24 +129,26 @@ impl Engines<'_> {
             return Err(failure.into());
         }
         let mut total = BatchCount { states: game.states, ..BatchCount::default() };
-        let crowd = if self.second_opinion == Role::Scout { USERS_CROWD } else { HUGE_BATCH };
-        let mut followers = 0;
-        for &role in game.right.iter().filter(|&&role| self.has_batch_code(role)) {
-            let mut cases = procession(case, seed, crowd);
-            cases.retain(|other| self.can_compare(role, other));
-            let count = self.check_batch(role, &cases, AnswerKey::SecondOpinion, None);
-            followers = count.map_err(|mut failures| failures.swap_remove(0))?.screened;
-        }
-        total.screened = followers.saturating_sub(1);
-        for role in game.right.into_iter().filter(|&role| only.is_none_or(|only| only == role)) {
-            let Neighbourhood { cases, at } =
-                Neighbourhood::of(case, seed, &|other| self.can_compare(role, other));
+        for role in game.right {
+            let can_play = |other: &PlainCase| self.can_compare(role, other);
+            let procession =
+                self.has_batch_code(role).then(|| Neighbourhood::procession(case, seed, &can_play));
+            let is_chosen = only.is_none_or(|only| only == role);
+            let neighbours = || is_chosen.then(|| Neighbourhood::of(case, seed, &can_play));
+            let Some(Neighbourhood { cases, at }) = procession.flatten().or_else(neighbours) else {
+                continue;
+            };
+            if !is_chosen && cases.len() == CROWD {
+                continue;
+            }
+            let is_watched = is_watched && is_chosen;
             let watched = is_watched.then_some((at, &game.expected));
             let count = self.check_batch(role, &cases, AnswerKey::SecondOpinion, watched);
             let count = count.map_err(|mut failures| failures.swap_remove(0))?;
             total.states += count.states;
-            // Unwatched, the game itself is among those that are screened.
-            total.screened += count.screened.saturating_sub((!is_watched).into());
+            // Each engine gets the same games. Unwatched, the game itself is among those that are screened.
+            total.screened =
+                total.screened.max(count.screened.saturating_sub((!is_watched).into()));
         }
         Ok(Some(total))
     }

@@ -18,7 +18,7 @@ mod steps;
 mod tries;
 
 pub(crate) use batch::{AnswerKey, BatchCount};
-pub(crate) use block::{Among, Batching, HUGE_BATCH, Listener};
+pub(crate) use block::{Among, Batching, Listener};
 pub(crate) use detail::{Detail, Label};
 pub(crate) use engines::{Engines, Expected, play_out};
 pub(crate) use failure::{Failure, Place, Symptom};

@@ -17,8 +17,12 @@ const COPIES_AMONG_OTHERS: usize = 6;
 /// A case that is not standard is joined by this many shorter ones too.
 const SHORTER_GAMES: usize = 3;
 
-/// One procession in this many is a crowd, which then takes about a sixth of a fuzzer's time.
-const CROWD_ONE_IN: u32 = 1024;
+/// A procession is played at every SIMD level, so more of them would leave too few inputs a second.
+const PROCESSION_ONE_IN: u32 = 4;
+/// Crowds then take about a tenth of a fuzzer's time.
+const CROWD_ONE_IN: u32 = 512;
+/// The games of one call, which outrun a 16-bit count of steps. Even a slow engine needs only seconds.
+pub(super) const CROWD: usize = 25_000;
 /// A crowd goes round this many decks, since drawing one and its second opinion take longer than a lane.
 const DECKS_IN_A_CROWD: usize = 2048;
 
@@ -102,6 +106,30 @@ impl Neighbourhood {
         Self { cases, at }
     }
 
+    /// For some seeds, a batch in which the game first fills every lane, so that all of them agree and
+    /// then end alike, and each lane then goes on to other decks. A few such are a [`CROWD`].
+    pub(super) fn procession(
+        case: &PlainCase,
+        seed: u64,
+        can_play: &dyn Fn(&PlainCase) -> bool,
+    ) -> Option<Self> {
+        let rng = &mut rng_for(!seed, FxBuildHasher.hash_one(case));
+        if rng.u32(..PROCESSION_ONE_IN) > 0 {
+            return None;
+        }
+        // Odd decks can be a hundred times as long as standard ones.
+        let is_a_crowd = rng.u32(..CROWD_ONE_IN) == 0 && case.is_standard();
+        // Some engines have twice as many lanes as ours.
+        let mut cases = vec![*case; if rng.u8(..8) == 0 { 2 * LANES } else { LANES }];
+        let followers = if is_a_crowd { DECKS_IN_A_CROWD } else { Shape::Unrelated.size(rng) };
+        let followers = (0..followers).map(|_| under_rule_of(unrelated(rng, case), Some(case)));
+        cases.extend(followers.filter(can_play));
+        if is_a_crowd {
+            cases = cases.into_iter().cycle().take(CROWD).collect();
+        }
+        Some(Self { cases, at: rng.usize(..LANES) })
+    }
+
     /// A batch of the same shapes, as far as they can be made of a `pool` of games whose outcomes are
     /// known already; and the game's index in it.
     pub(super) fn among<T: Copy>(game: T, pool: &[T], rng: &mut Rng) -> (Vec<T>, usize) {
@@ -117,20 +145,6 @@ impl Neighbourhood {
         games.insert(at, game);
         (games, at)
     }
-}
-
-/// A batch in which the game first fills every lane, so that all of them agree and then end alike, and
-/// each lane then goes on to another deck. Now and then, so many follow that there is a `crowd` of games.
-pub(super) fn procession(case: &PlainCase, seed: u64, crowd: usize) -> Vec<PlainCase> {
-    let rng = &mut rng_for(!seed, FxBuildHasher.hash_one(case));
-    // Some engines have twice as many lanes as ours.
-    let mut cases = vec![*case; if rng.u8(..4) == 0 { 2 * LANES } else { LANES }];
-    // Odd decks can be a hundred times as long as standard ones.
-    let is_a_crowd = rng.u32(..CROWD_ONE_IN) == 0 && case.is_standard();
-    for _ in 0..if is_a_crowd { DECKS_IN_A_CROWD } else { LANES } {
-        cases.push(under_rule_of(unrelated(rng, case), Some(case)));
-    }
-    if is_a_crowd { cases.into_iter().cycle().take(crowd).collect() } else { cases }
 }
 
 fn unrelated(rng: &mut Rng, case: &PlainCase) -> PlainCase {

@@ -9,7 +9,7 @@ use super::plan::Screening;
 use super::{Clock, Harness, Plan, Rerun, Statistics};
 use crate::diff::isolate::{Role, Watch, interrupted, is_dying, lock};
 use crate::diff::{
-    Among, AnswerKey, Batching, Expected, Failure, HUGE_BATCH, Listener, Neighbourhood, StateCount,
+    Among, AnswerKey, Batching, Expected, Failure, Listener, Neighbourhood, StateCount,
 };
 use crate::model::random::{mutated, rng_for};
 use crate::model::{Block, InPlay, Measures, PlainCase, Shard, Source};
@@ -22,6 +22,7 @@ const NEIGHBOURHOODS_PER_BLOCK: u64 = 5;
 /// steps would overflow. The first comes early, for short runs.
 const HUGE_ONE_IN: u64 = 53;
 const FIRST_HUGE_ROUND: u64 = 8;
+const HUGE_BATCH: usize = 70_000;
 
 /// What the threads of a run share.
 pub(super) struct Run {

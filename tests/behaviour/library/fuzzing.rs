@@ -187,17 +187,17 @@ impl Engine<TenTwentyThirty> for WrongInABatch {
 #[should_panic(expected = "Loss: 0")]
 fn some_input_is_played_in_a_call_of_thousands() {
     let engine = WrongInABatch(|cases, _| (cases.len() > 4096).then_some(4096));
-    twindeck::shuffles(1).take(5000).for_each(|case| fuzz::check(&[case], engine));
+    twindeck::shuffles(1).take(10_000).for_each(|case| fuzz::check(&[case], engine));
 }
 
 #[test]
 #[should_panic(expected = "Loss: 0")]
-fn one_input_of_a_rare_game_fills_the_lanes_and_hands_them_on() {
+fn a_rare_game_soon_fills_the_lanes_and_hands_them_on() {
     let engine = WrongInABatch(|_, outcomes| {
         let is_a_draw = |outcome: &Outcome| matches!(outcome, Outcome::Draw(_));
         let first_other = outcomes.iter().position(|outcome| !is_a_draw(outcome));
         first_other.filter(|&at| at >= 32)
     });
     let is_a_draw = |case: &_| matches!(engine.play(case), Outcome::Draw(_));
-    fuzz::check(&[twindeck::shuffles(1).find(is_a_draw).unwrap()], engine);
+    twindeck::shuffles(1).filter(is_a_draw).take(20).for_each(|case| fuzz::check(&[case], engine));
 }
