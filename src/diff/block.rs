@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::isolate::{Role, protect};
-use super::neighbours::CROWD;
 use super::{AnswerKey, BatchCount, Engines, Expected, Failure, Neighbourhood, StateCount};
 use crate::model::random::rng_for;
 use crate::model::{InPlay, Moves, PlainCase};
@@ -21,7 +20,7 @@ pub(crate) struct Among {
     /// It chooses the other games.
     pub seed: u64,
     pub is_watched: bool,
-    /// The one engine that gets neighbours and crowds, if not all do. All get any other procession.
+    /// The one engine that gets other games, if not all do. The rest get only the head of a procession.
     pub only: Option<Role>,
 }
 
@@ -135,11 +134,12 @@ impl Engines<'_> {
                 self.has_batch_code(role).then(|| Neighbourhood::procession(case, seed, &can_play));
             let is_chosen = only.is_none_or(|only| only == role);
             let neighbours = || is_chosen.then(|| Neighbourhood::of(case, seed, &can_play));
-            let Some(Neighbourhood { cases, at }) = procession.flatten().or_else(neighbours) else {
+            let Some(Neighbourhood { mut cases, at }) = procession.flatten().or_else(neighbours)
+            else {
                 continue;
             };
-            if !is_chosen && cases.len() == CROWD {
-                continue;
+            if !is_chosen {
+                cases.truncate(cases.iter().take_while(|other| *other == case).count());
             }
             let is_watched = is_watched && is_chosen;
             let watched = is_watched.then_some((at, &game.expected));

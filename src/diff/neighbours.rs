@@ -22,7 +22,7 @@ const PROCESSION_ONE_IN: u32 = 4;
 /// Crowds then take about a tenth of a fuzzer's time.
 const CROWD_ONE_IN: u32 = 512;
 /// The games of one call, which outrun a 16-bit count of steps. Even a slow engine needs only seconds.
-pub(super) const CROWD: usize = 25_000;
+const CROWD: usize = 25_000;
 /// A crowd goes round this many decks, since drawing one and its second opinion take longer than a lane.
 const DECKS_IN_A_CROWD: usize = 2048;
 
