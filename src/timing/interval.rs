@@ -52,7 +52,7 @@ impl Interval {
             ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum::<f64>() * (count - 1.0) / count;
         let confidence = if look == Look::Early { 0.9999 } else { 0.998 };
         let t = StudentsT::ppf((1.0 + confidence) / 2.0, degrees_of_freedom(&stretches, total));
-        let factor = (t * variance.sqrt()).hypot(LAYOUT_SHIFT).exp();
+        let factor = (t * variance.sqrt()).max(LAYOUT_SHIFT).exp();
         let speedup = total.old.seconds / total.new.seconds;
         Some(Self { low: speedup / factor, speedup, high: speedup * factor })
     }
@@ -108,7 +108,7 @@ mod tests {
         let Interval { low, speedup, high } = Interval::of(&pairs, Look::Full).unwrap();
         // Without each pair in turn, the new version takes 41, 39, 40, 41 and 39. Their logarithms give
         // a standard error of 0.04473, and t is 7.173 for four degrees of freedom.
-        let factor = (7.173 * 0.04473_f64).hypot(LAYOUT_SHIFT).exp();
+        let factor = (7.173 * 0.04473_f64).exp();
         assert_eq!(speedup, 2.0);
         assert!((low - 2.0 / factor).abs() < 1e-3 && (high - 2.0 * factor).abs() < 1e-3);
     }
