@@ -352,7 +352,7 @@ pub fn has_finding(report: &twindeck::Report) -> bool {
 pub fn finding_text(report: &twindeck::Report, folder: &Folder) -> String {
     let text = report.to_string().replace(folder.path("").to_str().unwrap(), "");
     let mut finding = text.split_once("\n\n").expect("a finding").1.to_owned();
-    for (start, end) in [("backtrace:", "game:"), ("-p twindeck", "-- --include-ignored")] {
+    for (start, end) in [("backtrace:", "game:  "), ("-p twindeck", "-- --include-ignored")] {
         if let (Some(start), Some(end)) = (finding.find(start), finding.find(end)) {
             finding.replace_range(start..end, "");
         }

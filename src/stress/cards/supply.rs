@@ -83,8 +83,6 @@ impl Supply {
         count: usize,
         clock: Clock,
     ) -> Vec<Deck> {
-        // On a busy machine, a short time may be gone before there is anything to show for it.
-        let is_first = self.next_block.load(SeqCst) == 0;
         // Blocks are made outside the lock, since rare games take a while.
         while lock(&self.waiting).len() < count {
             let nth = self.next_block.fetch_add(1, SeqCst);
@@ -102,7 +100,7 @@ impl Supply {
             }
         }
         let mut waiting = lock(&self.waiting);
-        if clock.is_spent() && !is_first {
+        if clock.is_spent() {
             waiting.retain(|deck| deck.source.is_some_and(|source| clock.allows(source)));
         }
         let count = count.min(waiting.len());

@@ -95,8 +95,10 @@ fn a_real_wait_is_seen() {
 #[test]
 fn shards_that_were_timed_against_different_versions_do_not_merge() {
     let folder = Folder::new();
+    // An input is tested whole, however busy the machine is.
+    folder.shell("twindeck gen 10-20-30 --cases 8 --seed 1 > a.in").exits(0);
     for (shard, old) in [(1, QUICK), (2, "'twindeck solve uva246'")] {
-        let ran = compare(&folder, old, QUICK, &format!("--uniform --shard {shard}/2 --json"));
+        let ran = compare(&folder, old, QUICK, &format!("--input a.in --shard {shard}/2 --json"));
         folder.write(&format!("{shard}.json"), ran.exits(0).out);
     }
     folder.run("merge 1.json 2.json").refuses("from different runs");
