@@ -26,6 +26,7 @@ pub(super) fn play_from<S: Simd>(simd: S, start: &State, show: impl FnMut(&State
 fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
     let mut table = start;
     let mut mark = start;
+    let mut previous_mark = start;
     // Piles never come back, so no state before the latest loss of one is in a cycle.
     let mut since_pile_went = start;
     let mut next_mark = start.end(start.pile_count) as u64;
@@ -37,8 +38,15 @@ fn play_on<S: Simd>(start: Table<S>, mut show: impl FnMut(&State)) -> Outcome {
         } else if table.end(0) == 0 {
             return Outcome::Loss(table.deals);
         } else if table.repeats(&mark) {
-            return Outcome::Draw(first_repeat(since_pile_went, table.deals - mark.deals));
+            let cycle = table.deals - mark.deals;
+            // The previous mark lies before the cycle if the cycle had time to come round to it, since
+            // it would then have been matched.
+            let is_later = previous_mark.deals > since_pile_went.deals
+                && cycle <= mark.deals - previous_mark.deals;
+            let from = if is_later { previous_mark } else { since_pile_went };
+            return Outcome::Draw(first_repeat(from, cycle));
         } else if table.deals == next_mark {
+            previous_mark = mark;
             mark = table;
             next_mark *= 2;
         }
