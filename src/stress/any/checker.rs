@@ -111,7 +111,7 @@ fn testlib_opinion(run: &Run) -> Option<Opinion> {
     let score = after(POINTS_WORDS)
         .and_then(|rest| rest.split(u8::is_ascii_whitespace).next()?.to_str().ok()?.parse().ok());
     match (code, score) {
-        _ if words(run).contains_str(PART_MARKS_WORDS) => Some(Opinion::Wrong(words(run))),
+        _ if run.stderr.contains_str(PART_MARKS_WORDS) => Some(Opinion::Wrong(words(run))),
         (0, _) => Some(Opinion::Right),
         (TESTLIB_POINTS, Some(score)) => Some(Opinion::Scored(score, words(run))),
         (TESTLIB_POINTS, None) => Some(Opinion::Wrong(words(run))),

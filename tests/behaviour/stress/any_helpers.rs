@@ -113,6 +113,8 @@ fn testlibs_partial_scores_are_wa_and_its_full_marks_are_not() {
             format!("cmp -s $2 $3 && exit; echo 'partially correct ({marks})' >&2; exit {marks}");
         checked(&partly, "7", "").exits(1).prints("partially correct");
     }
+    let wordy = "cmp -s $2 $3 && exit; (echo 'partially correct (0)'; seq 100) >&2";
+    checked(wordy, "7", "").exits(1).prints("WA: ");
     let points = "cmp -s $2 $3 && score=1 || score=0.5; echo points $score >&2; exit 7";
     checked(points, "7", "").exits(1).prints("points 0.5");
     checked(points, "40", "").exits(0);
