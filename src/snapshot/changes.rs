@@ -70,8 +70,10 @@ impl Changes {
             };
             let old =
                 at_base.as_ref().map(|revision| revision.snapshot(folder, &name)).transpose()?;
-            let new = read(elsewhere.mirror.as_deref().unwrap_or(folder), ".snap.new")?;
-            let new = new.or(read(folder, ".snap.new")?);
+            let mut new = read(folder, ".snap.new")?;
+            if let Some(mirror) = &elsewhere.mirror {
+                new = read(mirror, ".snap.new")?.or(new);
+            }
             match old.filter(|old| *old != accepted) {
                 Some(old) => committed.push(change(&old, &accepted)),
                 None if new.is_none() && Marks::of(&accepted).is_some() => {
