@@ -17,6 +17,7 @@
 //! - [`bench`](fn@bench) does that for the working tree against its last commit.
 //! - [`fuzz`] does the same from a cargo-fuzz target.
 //! - [`Game`] is what you implement to add a game, and [`hunt`] finds its rare cases.
+//! - [`ops`] checks any data structure against a plain one, by sequences of operations.
 //! - [`snapshot`] gives text that shows a change made to every engine at once.
 //! - [`shuffles`], [`hard_suite`] and [`judge`] give cases to a test of your own.
 
@@ -30,6 +31,7 @@ pub mod games;
 mod generate;
 pub mod judge;
 mod model;
+pub mod ops;
 mod report;
 mod run;
 mod simd;

@@ -115,7 +115,7 @@ fn load_for_its_games(path: &Path) -> Result<Vec<(GameName, Vec<Saved>)>> {
     let name = path.display();
     ensure!(
         !refusals.is_empty(),
-        "{name}: a finding of a game that is not built in; replay it with the library's `Check::replay`"
+        "{name}: a finding of a game that is not built in, or of a data structure; run its test with TWINDECK_REPLAY"
     );
     bail!(
         "{name}: neither a finding nor a fuzzer's file, nor a judge input:\n{}",

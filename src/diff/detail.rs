@@ -31,6 +31,7 @@ pub(crate) enum Label {
     Earlier,
     Case,
     Original,
+    Message,
     Position,
     Input,
     Answer,

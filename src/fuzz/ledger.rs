@@ -53,6 +53,11 @@ pub(super) fn is_a_worker() -> bool {
     *IS
 }
 
+/// libFuzzer gives every worker the run's `-seed`, so without this they would all make the same inputs.
+pub(crate) fn stream_of_this_process() -> u64 {
+    if is_a_worker() { std::process::id().into() } else { 0 }
+}
+
 /// Takes the next turn at the hard suite among all the processes of this build, counted from 0. A run
 /// with a `-seed` gets `None`, since it must be the same every time.
 pub(super) fn take_a_turn(game: &'static PlainGame) -> Option<usize> {

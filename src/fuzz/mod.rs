@@ -19,16 +19,17 @@
 //! engine hangs or crashes. In a build by cargo-fuzz they also print lines that start with
 //! `twindeck:` and say what has been checked, and save a shrunk finding beside the artifact.
 
-mod crash;
+pub(crate) mod crash;
+mod games;
 mod input;
-mod ledger;
+pub(crate) mod ledger;
 mod mutators;
 mod own_code;
 mod process;
 #[cfg(feature = "proptest")]
 pub mod strategies;
-mod tally;
-mod target;
+pub(crate) mod tally;
+pub(crate) mod target;
 mod users_engine;
 #[cfg(unix)]
 mod workers;

@@ -61,9 +61,7 @@ fn next_input(
     }
     // The scout is asked about some cases, and its panic is for the target to report.
     install_panic_hook();
-    // libFuzzer gives every worker the run's `-seed`, and they would all make the same decks.
-    let stream = if ledger::is_a_worker() { std::process::id() } else { 0 };
-    let (rng, input) = (&mut rng_for(seed.into(), stream.into()), &data[..size]);
+    let (rng, input) = (&mut rng_for(seed.into(), ledger::stream_of_this_process()), &data[..size]);
     let bytes = MUTATORS.with_borrow_mut(|mutators| {
         let index = mutators
             .iter()

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{tally, target};
+use super::{games, tally};
 use crate::diff::Among;
 use crate::diff::isolate::{Role, lock};
 use crate::generate::suite;
@@ -65,17 +65,17 @@ fn check_games(
             String::from_iter(rules.map(|rule| format!(", under both {} rules", rule.name)));
         format!("fast ({levels}){reference} against naive{rules}")
     };
-    target::run(
+    games::run(
         harness,
         &subject,
         Box::new(move |harness| {
             if cases.len() > 1 {
-                return target::check_together(&harness.engines, &cases);
+                return games::check_together(&harness.engines, &cases);
             }
             if !is_rare {
                 variants = vec![if deck.is_standard() { variant } else { deck }];
             }
-            target::check_among_neighbours(&harness.engines, (&deck, &variants), among)
+            games::check_among_neighbours(&harness.engines, (&deck, &variants), among)
         }),
     );
 }
@@ -113,7 +113,7 @@ fn check_mid_game(built_in: &'static BuiltIn, bytes: Vec<u8>) {
     let harness = Harness::of_own_code(built_in, Cpu::all().collect(), Rerun::Nowhere);
     let subject =
         || "each fast path at each level against naive, from the middle of a game".to_owned();
-    target::run(
+    games::run(
         harness,
         &subject,
         Box::new(move |harness| {
@@ -138,7 +138,7 @@ fn check_text(built_in: &'static BuiltIn, text: Vec<u8>) {
     let level = levels[Rng::with_seed(FxBuildHasher.hash_one(&text)).usize(..levels.len())];
     let subject =
         || "the parser's quick path against its general one, and on valid layouts".to_owned();
-    target::run(
+    games::run(
         harness(built_in, &[level]),
         &subject,
         Box::new(move |harness| {

@@ -1,10 +1,11 @@
 //! The lines in which a fuzz run says what it checks, and how much it has checked.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::sync::Mutex;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ledger::{self, Ledger};
 use super::{crash, process};
@@ -18,7 +19,7 @@ use crate::text::grouped;
 const FIRST_LINE_INPUTS: u64 = 1024;
 
 #[derive(Clone, Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     inputs: u64,
     /// The games that the baseline played. Each counts once, however many paths play it.
     games: u64,
@@ -26,22 +27,38 @@ pub(super) struct Tally {
     /// Their neighbours, whose outcomes were held to a second opinion.
     pub screened: u64,
     pub cases_parsed: u64,
-    /// The name of the engine that moves are held to.
-    baseline: String,
-    /// The place of each deck in the hard suite, and the places of those that have been checked.
+    /// The name of the engine that moves are held to. A data structure has none.
+    baseline: Option<String>,
+    /// The place of each deck in the hard suite.
     suite: FxHashMap<PlainCase, u64>,
-    suite_checked: BTreeSet<u64>,
+    /// For a data structure: its kinds of operation, how many it was given, and the most in one run.
+    kinds: Vec<String>,
+    operations: u64,
+    longest_run: u64,
+    /// The places of the suite's decks that have been checked, or the hashes of the kinds that have.
+    reached: BTreeSet<u64>,
     is_closed: bool,
 }
 
 /// `None` outside a build by cargo-fuzz, where the caller is an ordinary test and wants no lines.
 static TALLY: Mutex<Option<Tally>> = Mutex::new(None);
 
-/// Prints what is checked.
-pub(super) fn open(game: &'static PlainGame, subject: &str, baseline: String) {
-    format!("{}: {subject}", game.name).lines().for_each(say);
+pub(super) fn open_for_a_game(game: &'static PlainGame, subject: &str, baseline: String) {
     let suite = suite::cases(game).into_iter().zip(0..).collect();
-    *lock(&TALLY) = Some(Tally { suite, baseline, ..Tally::default() });
+    open(
+        &format!("{}: {subject}", game.name),
+        Tally { suite, baseline: Some(baseline), ..Tally::default() },
+    );
+}
+
+pub(crate) fn open_for_operations(subject: &str, kinds: Vec<String>) {
+    open(subject, Tally { kinds, ..Tally::default() });
+}
+
+/// Prints what is checked.
+fn open(subject: &str, tally: Tally) {
+    subject.lines().for_each(say);
+    *lock(&TALLY) = Some(tally);
     process::at_exit(at_exit);
     process::defer_interrupts();
 }
@@ -52,7 +69,7 @@ pub(super) fn pass_on_an_interrupt() {
 }
 
 /// Counts an input that has passed.
-pub(super) fn add(count: impl FnOnce(&mut Tally)) {
+pub(crate) fn add(count: impl FnOnce(&mut Tally)) {
     let Some(tally) = &mut *lock(&TALLY) else { return };
     count(tally);
     tally.inputs += 1;
@@ -80,8 +97,13 @@ extern "C" fn at_exit() {
         return;
     }
     close();
-    if lock(&TALLY).as_ref().is_some_and(|tally| tally.games == 0 && tally.cases_parsed == 0) {
-        say("0 games checked is no pass: every case was declined, or was too long for the oracle");
+    let Some(tally) = &*lock(&TALLY) else { return };
+    if [tally.games, tally.cases_parsed, tally.operations] == [0; 3] {
+        say(if tally.baseline.is_none() {
+            "0 operations checked is no pass: no input held one"
+        } else {
+            "0 games checked is no pass: every case was declined, or was too long for the oracle"
+        });
         exit_now(1);
     }
 }
@@ -95,27 +117,59 @@ impl Tally {
     /// The same for a game that the hard suite may hold.
     pub fn count(&mut self, case: &PlainCase, states: StateCount) {
         self.count_game(states);
-        self.suite_checked.extend(self.suite.get(case));
+        self.reached.extend(self.suite.get(case));
     }
 
-    /// Adds to the workers' ledger. That is a line for people, and then one of numbers: the counts, and
-    /// the places of the suite's decks that have been checked.
+    /// Counts a run that had so many operations of each kind.
+    pub fn count_run(&mut self, kinds: &[(&str, u64)]) {
+        let length = kinds.iter().map(|(_, count)| count).sum();
+        self.operations += length;
+        self.longest_run = self.longest_run.max(length);
+        let drawn = kinds.iter().filter(|(_, count)| *count > 0);
+        self.reached.extend(drawn.map(|(kind, _)| FxBuildHasher.hash_one(kind)));
+    }
+
+    /// Adds to the workers' ledger. That is a line for people, and then one of numbers: the longest run,
+    /// the counts, and what has been reached.
     fn added_to(mut self, ledger: &str) -> String {
         let words = ledger.lines().nth(1).unwrap_or_default().split(' ');
         let mut theirs = words.filter_map(|word| word.parse::<u64>().ok());
-        let Self { inputs, games, in_lockstep, screened, cases_parsed, suite_checked, .. } =
-            &mut self;
-        let mut numbers = Vec::new();
-        for count in [inputs, games, in_lockstep, screened, cases_parsed] {
+        self.longest_run = self.longest_run.max(theirs.next().unwrap_or(0));
+        let mut numbers = vec![self.longest_run.to_string()];
+        let Self {
+            inputs, games, in_lockstep, screened, cases_parsed, operations, reached, ..
+        } = &mut self;
+        for count in [inputs, games, in_lockstep, screened, cases_parsed, operations] {
             *count += theirs.next().unwrap_or(0);
             numbers.push(count.to_string());
         }
-        suite_checked.extend(theirs);
-        numbers.extend(suite_checked.iter().map(u64::to_string));
+        reached.extend(theirs);
+        numbers.extend(reached.iter().map(u64::to_string));
         format!("{}\n{}\n", self.line(), numbers.join(" "))
     }
 
     fn line(&self) -> String {
+        match &self.baseline {
+            Some(baseline) => self.line_on_games(baseline),
+            None => self.line_on_operations(),
+        }
+    }
+
+    fn line_on_operations(&self) -> String {
+        let [operations, runs, longest] =
+            [self.operations, self.inputs, self.longest_run].map(grouped);
+        let line =
+            format!("{operations} operations checked in {runs} runs, the longest of {longest}");
+        let mut never_drawn = self.kinds.clone();
+        never_drawn.retain(|kind| !self.reached.contains(&FxBuildHasher.hash_one(kind)));
+        if never_drawn.is_empty() {
+            line
+        } else {
+            format!("{line}; never drew {}", never_drawn.join(", "))
+        }
+    }
+
+    fn line_on_games(&self, baseline: &str) -> String {
         let mut line = format!("{} games checked", grouped(self.games + self.screened));
         if self.cases_parsed > 0 {
             let (inputs, cases) = (grouped(self.inputs), grouped(self.cases_parsed));
@@ -123,14 +177,13 @@ impl Tally {
                 "{line}, since none is played; {inputs} texts parsed, {cases} cases read back"
             );
         }
-        let (games, baseline, in_lockstep) =
-            (grouped(self.games), &self.baseline, grouped(self.in_lockstep));
+        let (games, in_lockstep) = (grouped(self.games), grouped(self.in_lockstep));
         line += &format!(
             ", {games} of them against {baseline}, and {in_lockstep} of those move by move"
         );
-        if !self.suite_checked.is_empty() {
+        if !self.reached.is_empty() {
             let size = grouped(self.suite.len() as u64);
-            line += &format!("; hard suite {} of {size}", grouped(self.suite_checked.len() as u64));
+            line += &format!("; hard suite {} of {size}", grouped(self.reached.len() as u64));
         }
         line
     }
@@ -151,7 +204,7 @@ mod tests {
         let worker = |played: &[PlainCase]| {
             let suite = decks.iter().copied().zip(0..).collect();
             let mut tally =
-                Tally { suite, screened: 500, baseline: "naive".into(), ..Tally::default() };
+                Tally { suite, screened: 500, baseline: Some("naive".into()), ..Tally::default() };
             played.iter().for_each(|deck| tally.count(deck, StateCount::default()));
             tally
         };

@@ -9,18 +9,16 @@ use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::crash::{self, libfuzzer_flag};
+use super::crash::libfuzzer_flag;
 use super::process::Alarm;
 use super::tally;
 use crate::diff::isolate::{
     EngineThread, Guards, Loss, Watch, Watchdog, add_a_signal_stack, exit_now, install_panic_hook,
     lock,
 };
-use crate::diff::{Among, Batching, Engines, Expected, Failure, Listener, StateCount};
-use crate::model::PlainCase;
-use crate::report::{Command, Header, Report};
-use crate::run::{Harness, Plan, Rerun, end_the_process, play};
-use crate::store::replay;
+use crate::report::{FindingReport, Report};
+use crate::run::{Rerun, end_the_process};
+use crate::store::FileError;
 
 /// The games of a batch may all be long, and the oracle is instrumented.
 const PER_GAME: Duration = Duration::from_millis(50);
@@ -30,91 +28,84 @@ const CALLS_IN_A_REPLAY: usize = 300;
 /// A property test has 256 inputs by default, and must not pass on declining them all.
 const MAX_DECLINED: u32 = 200;
 
-pub(super) type Checked = Result<(), Box<Failure>>;
+/// What a target checks: a game's engines, or a data structure.
+pub(crate) trait Target: Send + Sync {
+    /// It tells apart the checks that one line of a target makes.
+    fn name(&self) -> String;
+    fn empty_report(&self) -> Report;
+    /// Saves and explains a hang or a crash.
+    fn settle_loss(&self, loss: Loss, watch: &Watch) -> FindingReport;
+    fn replay(&self, path: &Path) -> Result<Report, FileError>;
+}
 
-/// The harness of the input that libFuzzer's thread is playing.
-static LATEST: Mutex<Option<Arc<Harness>>> = Mutex::new(None);
+/// Checks one input on the thread that has this watch, and gives any finding.
+pub(crate) type CheckOfAnInput = Box<dyn FnOnce(&Watch) -> Option<FindingReport> + Send>;
 
-/// `subject` says what the target checks.
+/// The target whose input libFuzzer's thread is playing.
+static LATEST: Mutex<Option<Arc<dyn Target>>> = Mutex::new(None);
+
 #[track_caller]
-pub(super) fn run(
-    harness: Harness,
-    subject: &dyn Fn() -> String,
-    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
-) {
+pub(crate) fn run(target: Arc<dyn Target>, open_the_tally: &dyn Fn(), check: CheckOfAnInput) {
     if cfg!(fuzzing) && Rerun::is_replaying() {
-        return replay_in_place_of_an_input(
-            &harness,
-            &Rerun::asked_path().unwrap_or_default(),
-            Location::caller(),
-        );
+        let path = Rerun::asked_path().unwrap_or_default();
+        return replay_in_place_of_an_input(&*target, &path, Location::caller());
     }
-    let harness = Arc::new(harness);
-    let (checked, watch) = match cfg!(fuzzing) {
-        true => under_libfuzzer(&harness, subject, check),
-        false => in_a_test(&harness, check),
+    let finding = match cfg!(fuzzing) {
+        true => under_libfuzzer(target, open_the_tally, check),
+        false => in_a_test(&*target, check),
     };
-    if let Err(failure) = checked {
-        let finding = crash::settle(&harness, *failure, &watch);
+    if let Some(finding) = finding {
         tally::close();
         panic!("{finding}");
     }
 }
 
 /// The engine keeps one thread for all of a test's inputs, as it would if it were called directly.
-fn in_a_test(
-    harness: &Arc<Harness>,
-    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
-) -> (Checked, Arc<Watch>) {
+fn in_a_test(target: &dyn Target, check: CheckOfAnInput) -> Option<FindingReport> {
     thread_local! {
         static THREAD: RefCell<EngineThread> = RefCell::new(EngineThread::new(Guards::default()));
     }
-    let own = harness.clone();
-    let (checked, watch) =
-        THREAD.with_borrow_mut(|thread| (thread.run(move || check(&own)), thread.watch().clone()));
-    // A panic would have proptest shrink the case, and lose a thread at every try.
-    let checked = checked.unwrap_or_else(|loss| {
-        let mut report = Report::new(harness.engines.game, Header::new(Command::Check));
-        report.add_finding(crash::settle(harness, harness.engines.lost(loss), &watch));
-        end_the_process(&report)
-    });
-    (checked, watch)
+    THREAD.with_borrow_mut(|thread| {
+        let watch = thread.watch().clone();
+        // A panic would have proptest shrink the case, and lose a thread at every try.
+        thread.run(move || check(&watch)).unwrap_or_else(|loss| {
+            let mut report = target.empty_report();
+            report.add_finding(target.settle_loss(loss, thread.watch()));
+            end_the_process(&report)
+        })
+    })
 }
 
 /// libFuzzer counts the code of every thread as the input's, so the engine plays on libFuzzer's own,
 /// and the watchdog sleeps until an input is slow.
 fn under_libfuzzer(
-    harness: &Arc<Harness>,
-    subject: &dyn Fn() -> String,
-    check: Box<dyn FnOnce(&Harness) -> Checked + Send>,
-) -> (Checked, Arc<Watch>) {
+    target: Arc<dyn Target>,
+    open_the_tally: &dyn Fn(),
+    check: CheckOfAnInput,
+) -> Option<FindingReport> {
     static STARTED: OnceLock<(Arc<Watch>, Duration)> = OnceLock::new();
     let (watch, waking_time) = STARTED.get_or_init(|| {
         let started = start_the_watchdog();
-        tally::open(harness.engines.game, &subject(), harness.engines.baseline.name());
+        open_the_tally();
         started
     });
     tally::pass_on_an_interrupt();
-    *lock(&LATEST) = Some(harness.clone());
+    *lock(&LATEST) = Some(target);
     Alarm::set(*waking_time);
-    (check(harness), watch.clone())
+    check(watch)
 }
 
 /// A finding's `replay:` command has the target play just that, in place of its inputs. A target may
 /// make several checks, so each is given it once, and the process ends after some hundreds of calls.
-fn replay_in_place_of_an_input(harness: &Harness, path: &Path, caller: &Location) {
+fn replay_in_place_of_an_input(target: &dyn Target, path: &Path, caller: &Location) {
     static CALLS: Mutex<Vec<String>> = Mutex::new(Vec::new());
     static HAS_PASSED: AtomicBool = AtomicBool::new(false);
-    let (game, calls) = (harness.engines.game, &mut *lock(&CALLS));
-    let call = format!("{caller} {} {}", game.name, harness.engines.describe());
+    let (calls, call) = (&mut *lock(&CALLS), format!("{caller} {}", target.name()));
     if !calls.contains(&call) {
-        let saved = replay::load(game, path).unwrap_or_else(|error| {
+        let report = target.replay(path).unwrap_or_else(|error| {
             eprintln!("error: {error}");
             exit_now(2)
         });
-        let harness = Harness { store: None, jobs: 1, ..crash::equipped(harness) };
-        let report =
-            play(harness, Plan::replaying(game, Header::new(Command::Replay), saved), &|_| {});
         eprintln!("{report}");
         if !report.findings().is_empty() {
             exit_now(1);
@@ -148,8 +139,8 @@ fn start_the_watchdog() -> (Arc<Watch>, Duration) {
     thread::spawn(move || {
         let (watch, _) = (watchdog.watch.clone(), is_ready.send(()));
         let loss = wait_for_a_loss(alarm, watchdog);
-        let harness = lock(&LATEST).clone().expect("an input is in play");
-        let finding = crash::settle(&harness, harness.engines.lost(loss), &watch);
+        let target = lock(&LATEST).clone().expect("an input is in play");
+        let finding = target.settle_loss(loss, &watch);
         tally::close();
         let _ = writeln!(io::stderr(), "\n{finding}");
         // libFuzzer catches the signal and saves the input.
@@ -172,38 +163,8 @@ fn wait_for_a_loss(mut alarm: Alarm, mut watchdog: Watchdog) -> Loss {
     }
 }
 
-/// Checks each case in lockstep, and then all as one batch.
-pub(super) fn check_together(engines: &Engines, cases: &[PlainCase]) -> Checked {
-    let mut heard = Heard::default();
-    engines.check(cases, Batching::Whole, &mut heard);
-    refuse_to_check_nothing(!heard.games.is_empty());
-    if let Some(failure) = heard.failure {
-        return Err(failure.into());
-    }
-    tally::add(|tally| heard.games.iter().for_each(|(case, states)| tally.count(case, *states)));
-    Ok(())
-}
-
-/// Checks one game under each of these rules, alone and among neighbours. It counts as the `deck`.
-pub(super) fn check_among_neighbours(
-    engines: &Engines,
-    (deck, variants): (&PlainCase, &[PlainCase]),
-    among: Among,
-) -> Checked {
-    let mut counts = Vec::new();
-    for case in variants {
-        counts.extend(engines.check_among_neighbours(case, among)?);
-    }
-    refuse_to_check_nothing(!counts.is_empty());
-    tally::add(|tally| {
-        tally.screened += counts.iter().map(|count| count.screened).sum::<u64>();
-        counts.first().inspect(|count| tally.count(deck, count.states));
-    });
-    Ok(())
-}
-
 /// Under libFuzzer the tally does this, when the run ends.
-fn refuse_to_check_nothing(has_compared: bool) {
+pub(crate) fn refuse_to_check_nothing(has_compared: bool) {
     thread_local! {
         /// The inputs so far, until one is compared.
         static DECLINED: Cell<Option<u32>> = const { Cell::new(Some(0)) };
@@ -211,29 +172,6 @@ fn refuse_to_check_nothing(has_compared: bool) {
     DECLINED.set(DECLINED.get().filter(|_| !has_compared && !cfg!(fuzzing)).map(|count| count + 1));
     assert!(
         DECLINED.get() < Some(MAX_DECLINED),
-        "the engine has declined every case, so nothing was checked"
+        "every case was declined or empty, so nothing was checked"
     );
-}
-
-/// The different games that a check has compared, up to its first failure.
-#[derive(Default)]
-struct Heard {
-    games: Vec<(PlainCase, StateCount)>,
-    failure: Option<Failure>,
-}
-
-impl Listener for Heard {
-    fn may_go_on(&mut self) -> bool {
-        self.failure.is_none()
-    }
-
-    fn compared(&mut self, _: usize, expected: &Expected, states: StateCount) {
-        if !self.games.contains(&(expected.case, states)) {
-            self.games.push((expected.case, states));
-        }
-    }
-
-    fn caught(&mut self, mut failures: Vec<Failure>) {
-        self.failure.get_or_insert(failures.swap_remove(0));
-    }
 }

@@ -4,11 +4,13 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use super::{crash, target};
+use super::{crash, games};
 use crate::diff::isolate::Role;
 use crate::diff::{Among, Engines};
-use crate::model::{Case, Engine, Game, PlainCase, PlainEngine, PlainGame, to_plain};
+use crate::generate::bytes;
+use crate::model::{Case, Engine, Finding, Game, PlainCase, PlainEngine, PlainGame, to_plain};
 use crate::run::{Harness, Rerun};
+use crate::store::finding_file;
 
 /// To an engine that plays its games one by one, neighbours are only more shuffles, and a slow one
 /// pays dearly for them. So it gets them on one input in this many.
@@ -56,12 +58,15 @@ fn check_plainly(
     engines.baseline = baseline.unwrap_or(engines.baseline);
     let harness = Harness::new(engines.clone(), Rerun::Nowhere);
     let subject = || format!("{}\n{}", engines.describe(), crash::if_it_dies());
-    target::run(
+    games::run(
         harness,
         &subject,
         Box::new(move |Harness { engines, .. }| {
             if cfg!(fuzzing) {
-                crash::note_in_play(&cases);
+                crash::note_in_play(&match &cases[..] {
+                    [case] => bytes::encode(case),
+                    _ => finding_file::to_text(&Finding::of(&cases)).into_bytes(),
+                });
             }
             let is_chosen = |case| FxBuildHasher.hash_one(case).is_multiple_of(ONE_BY_ONE_ONE_IN);
             match &cases[..] {
@@ -69,9 +74,9 @@ fn check_plainly(
                     if case.is_standard()
                         && (is_chosen(case) || engines.has_batch_code(Role::Checked(0))) =>
                 {
-                    target::check_among_neighbours(engines, (case, &cases), Among::all_watched(0))
+                    games::check_among_neighbours(engines, (case, &cases), Among::all_watched(0))
                 }
-                _ => target::check_together(engines, &cases),
+                _ => games::check_together(engines, &cases),
             }
         }),
     );

@@ -1,5 +1,7 @@
 //! What shows a fault, and what a fault comes to.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::PlainCase;
@@ -13,6 +15,21 @@ pub(crate) enum InPlay {
     Position(Vec<u8>),
     /// A text for the judge's parser, which also seeds some valid inputs for it.
     Text(Vec<u8>),
+    /// Operations for a data structure, and how far it has come with them.
+    Operations(Arc<[Operation]>, Call),
+}
+
+/// The bytes from which `Arbitrary` makes one operation on a data structure.
+pub(crate) type Operation = Arc<[u8]>;
+
+/// A call of a data structure's code. Operations are counted from 1.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Call {
+    Default,
+    Step(usize),
+    /// A comparison of the contents, after this many operations.
+    Compare(usize),
+    Drop,
 }
 
 impl InPlay {

@@ -18,7 +18,7 @@ mod shard;
 pub(crate) use answer::Answer;
 pub(crate) use block::{Block, Source};
 pub use case::{Case, IllegalCase};
-pub(crate) use finding::{Finding, InPlay, Verdict};
+pub(crate) use finding::{Call, Finding, InPlay, Operation, Verdict};
 pub(crate) use game::JudgeLayout;
 pub use game::{Engine, Game, JudgeFormat, State, WatchedLane};
 pub use measure::Measures;

@@ -22,6 +22,9 @@ pub(crate) struct Counts {
     pub screened: u64,
     /// Cases that the parser read back from text in varied layouts.
     pub parsed: u64,
+    /// How many operations of each kind a data structure was given. A case is then a run of them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub operations: BTreeMap<String, u64>,
     /// The longest game, and the unit of length.
     pub longest: Option<(u64, String)>,
 }
@@ -45,6 +48,7 @@ impl Counts {
         add(&mut self.outcomes, other.outcomes);
         add(&mut self.sources, other.sources);
         add(&mut self.events, other.events);
+        add(&mut self.operations, other.operations);
     }
 }
 

@@ -1,5 +1,6 @@
 //! One fault, as a report tells of it.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -22,6 +23,9 @@ pub(crate) struct FindingReport {
     pub earlier: Vec<String>,
     pub cases: Vec<String>,
     pub original: Vec<String>,
+    /// For a data structure, the text of each operation up to the first wrong one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub operations: Vec<String>,
     /// Which of `cases` is played wrongly, from 1, when they are a batch.
     pub wrong_case: Option<usize>,
     pub detail: Detail,
@@ -68,6 +72,20 @@ impl FindingReport {
         self.input = name(&files.input);
         self.answer = name(&files.answer);
         self.save_error = files.error.as_ref().map(ToString::to_string);
+    }
+
+    /// Shows the frames between the panic's machinery and the door, as far as their names can be read.
+    pub fn add_backtrace(&mut self, backtrace: &Backtrace) {
+        const DOORS: [&str; 2] = ["twindeck::model::plain::", "twindeck::ops::play::"];
+        if backtrace.status() != BacktraceStatus::Captured {
+            return;
+        }
+        let text = backtrace.to_string();
+        let lines = Vec::from_iter(text.lines());
+        let start = lines.iter().position(|line| line.contains("core::panicking::")).unwrap_or(0);
+        let is_the_door = |line: &str| DOORS.iter().any(|door| line.contains(door));
+        let frames = lines[start..].iter().take_while(|line| !is_the_door(line));
+        self.detail.text(frames.fold("backtrace:".to_owned(), |all, line| all + "\n" + line));
     }
 
     /// Equal cases in a row share a line, and a batch's wrong one is marked.

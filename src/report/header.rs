@@ -34,6 +34,8 @@ pub(crate) enum Command {
     /// The library's `Check` or `Comparison`.
     #[default]
     Check,
+    /// The library's `ops::Search`.
+    Ops,
     Verify,
     Exhaust,
     Replay,

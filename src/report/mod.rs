@@ -88,7 +88,8 @@ impl Report {
         self.verdict == Verdict::AC && (self.has_checked() || self.idle)
     }
 
-    /// The number of cases compared with the baseline, leaving out replayed findings.
+    /// The number of cases compared with the baseline, or of runs of operations. It leaves out
+    /// replayed findings.
     pub fn cases(&self) -> u64 {
         self.counts.cases
     }
@@ -97,6 +98,12 @@ impl Report {
     pub fn failing_cases<G: Game>(&self) -> Vec<Case<G>> {
         let cases = self.findings.iter().flat_map(|finding| &finding.cases);
         cases.filter_map(|case| case.parse().ok()).collect()
+    }
+
+    /// The text of each operation in the first finding of an [`ops::Search`](crate::ops::Search), up
+    /// to the first wrong one.
+    pub fn failing_operations(&self) -> &[String] {
+        self.findings.first().map_or(&[], |finding| &finding.operations)
     }
 
     /// What a [`Comparison`](crate::Comparison) measured, for each kind of case. It is empty if the
@@ -108,13 +115,17 @@ impl Report {
     pub(crate) fn new(game: &PlainGame, header: Header) -> Self {
         let outcomes = game.outcome_kinds.iter().map(|&kind| (kind.to_owned(), 0)).collect();
         let counts = Counts { outcomes, ..Counts::default() };
-        let game = game.name.to_owned();
-        Self { format: FORMAT, game, header, counts, complete: true, ..Self::default() }
+        Self { counts, ..Self::titled(game.name, header) }
     }
 
-    #[cfg(all(feature = "cli", unix))]
-    pub(crate) fn of_any_problem(header: Header) -> Self {
-        Self { format: FORMAT, game: ANY.to_owned(), header, complete: true, ..Self::default() }
+    /// A report on something that is no card game.
+    pub(crate) fn titled(title: &str, header: Header) -> Self {
+        Self { format: FORMAT, game: title.to_owned(), header, complete: true, ..Self::default() }
+    }
+
+    /// What a check gives in a process that was started for a later one.
+    pub(crate) fn passed_over() -> Self {
+        Self { idle: true, ..Self::default() }
     }
 
     /// Counts one input of some other problem.

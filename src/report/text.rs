@@ -40,14 +40,19 @@ impl Report {
         // A finding may come from screening, and a replay has only saved cases.
         let screened = if self.findings.is_empty() { 0 } else { self.counts.screened };
         let cases = match self.counts.cases.saturating_add(screened) {
-            0 => counted(self.counts.replayed, "case"),
-            played => counted(played, "case"),
+            0 => counted(self.counts.replayed, self.case_noun()),
+            played => counted(played, self.case_noun()),
         };
         match self.verdict {
             Verdict::AC if self.idle => "idle, with no case to check".to_owned(),
             Verdict::AC | Verdict::NONE if !self.has_checked() => "nothing was checked".to_owned(),
             Verdict::AC => match self.header.command {
                 Command::Hunt => format!("searched {cases}"),
+                Command::Ops => {
+                    let total =
+                        self.counts.operations.values().fold(0, |all, &n| n.saturating_add(all));
+                    format!("no difference in {cases}, of {} in all", counted(total, "operation"))
+                }
                 Command::Stress | Command::Compare => format!("AC, right on {cases}"),
                 _ => format!("the engines agree on {cases}"),
             },
@@ -60,6 +65,10 @@ impl Report {
         }
     }
 
+    fn case_noun(&self) -> &str {
+        if self.header.command == Command::Ops { "run" } else { "case" }
+    }
+
     /// What the run covered and what it did not, as labelled lines.
     pub(crate) fn coverage(&self) -> Vec<(&str, String)> {
         let subject = if self.header.command == Command::Hunt { "archive" } else { "checked" };
@@ -69,11 +78,16 @@ impl Report {
         let cost = self.program.cost.filter(|_| self.passed());
         let each = if self.game == ANY { "an input" } else { "a deck" };
         let slowest = self.program.slowest.as_ref().filter(|_| self.passed());
+        let kinds = self.counts.operations.iter().filter(|_| self.findings.is_empty());
+        let (drawn, never_drawn): (BTreeMap<_, _>, _) =
+            kinds.map(|(kind, &count)| (kind.clone(), count)).partition(|(_, count)| *count > 0);
         let mut lines = vec![
             (subject, self.header.subject.clone()),
             ("rules", self.header.rules.clone()),
-            ("replayed", unless_zero(self.counts.replayed, "saved case")),
+            ("replayed", unless_zero(self.counts.replayed, &format!("saved {}", self.case_noun()))),
             (if self.game == ANY { "inputs" } else { "decks" }, list(&self.counts.sources)),
+            ("operations", list(&drawn)),
+            ("never drew", Vec::from_iter(never_drawn.into_keys()).join(", ")),
             ("answers by", list(&self.program.answers)),
             ("outcomes", list(&self.counts.outcomes)),
             ("among them", list(&self.counts.events)),

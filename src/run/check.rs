@@ -1,11 +1,12 @@
 //! The library's way in: check an engine from a test.
 
-use std::cell::Cell;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Budget, Harness, OpenCheck, Plan, Rerun, Statistics, play};
+use super::{
+    Budget, CheckError, Harness, Plan, Replay, Rerun, Statistics, assert_passed, play, run_in_turn,
+};
 use crate::diff::Engines;
 use crate::diff::isolate::Guards;
 use crate::generate::stream::Mix;
@@ -16,12 +17,6 @@ use crate::store::{FileError, FindingStore, replay};
 /// Short enough to leave in a test suite.
 const DEFAULT_TIME: Duration = Duration::from_secs(8);
 const DEFAULT_CASES: u64 = 20_000;
-
-thread_local! {
-    /// How many checks this thread has run, for as long as all have passed. A new process can pass
-    /// over such checks, and so come to the next one as this process did.
-    static CHECKS_PASSED: Cell<Option<u32>> = const { Cell::new(Some(0)) };
-}
 
 /// Checks an engine against its game's oracle, with the settings of [`Check::new`]. It installs
 /// [handlers in the process](Check#handlers).
@@ -69,11 +64,6 @@ pub(crate) struct PlainCheck {
     can_screen: bool,
     replay: Option<PathBuf>,
 }
-
-/// Why a check could not run: a saved finding cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct CheckError(String);
 
 impl<G: Game> Check<G> {
     /// Checks `engine` against the oracle on standard decks under the standard rules, with seed 0.
@@ -179,7 +169,7 @@ impl<G: Game> Check<G> {
     /// With the report, if anything is found or no case could be compared.
     #[track_caller]
     pub fn assert(mut self) {
-        self.0.assert();
+        assert_passed(self.0.run());
     }
 }
 
@@ -194,43 +184,20 @@ impl PlainCheck {
     }
 
     pub fn run(&mut self) -> Result<Report, CheckError> {
-        let checks_before = CHECKS_PASSED.get();
-        let report = if checks_before < Rerun::checks_to_pass_over() {
-            let mut report = Report::new(self.harness.engines.game, Header::new(Command::Check));
-            report.idle = true;
-            report
-        } else {
-            let plan = self.plan().map_err(|cause| CheckError(cause.to_string()))?;
-            let harness = &mut self.harness;
-            harness.rerun =
-                Rerun::of_this_thread(checks_before.filter(|_| harness.guards.has_handlers));
-            let check = OpenCheck::start();
-            let report = play(harness.clone(), plan, &|_| {});
-            Rerun::answer(false);
-            check.finish(&report);
-            report
-        };
-        CHECKS_PASSED.set(checks_before.filter(|_| report.passed()).map(|count| count + 1));
-        Ok(report)
-    }
-
-    #[track_caller]
-    fn assert(&mut self) {
-        match self.run() {
-            Ok(report) => assert!(report.passed(), "{report}"),
-            Err(error) => panic!("{error}"),
-        }
+        run_in_turn(&mut |rerun| {
+            let plan = self.plan()?;
+            self.harness.rerun =
+                if self.harness.guards.has_handlers { rerun } else { Rerun::of_this_thread(None) };
+            Ok(play(self.harness.clone(), plan, &|_| {}))
+        })
     }
 
     fn plan(&mut self) -> Result<Plan, FileError> {
         let (game, header) = (self.harness.engines.game, Header::new(Command::Check));
-        let is_retry = Rerun::checks_to_pass_over().is_some();
-        let own_path = self.replay.clone().filter(|_| !is_retry);
-        if let Some(path) = own_path.clone().or_else(Rerun::asked_path) {
+        if let Some(Replay { path, may_be_idle }) = Replay::asked_for(self.replay.clone())? {
             self.harness.store = None;
             let mut plan = Plan::replaying(game, header, replay::load(game, &path)?);
-            // The variable reaches every check in the test binary, whatever its game.
-            plan.may_be_idle = own_path.is_none() && replay::has_findings(&path)?;
+            plan.may_be_idle = may_be_idle;
             return Ok(plan);
         }
         let mut plan =

@@ -3,6 +3,7 @@
 mod budget;
 mod cargo_build;
 mod check;
+mod from_a_test;
 mod harness;
 mod hunt;
 mod last_words;
@@ -17,10 +18,10 @@ mod worker;
 pub(crate) use budget::{Budget, Clock};
 pub(crate) use cargo_build::CargoBuild;
 pub(crate) use check::PlainCheck;
-pub use check::{Check, CheckError, check};
-#[cfg(feature = "cli")]
-pub(crate) use harness::all_cores;
-pub(crate) use harness::{Harness, OwnCode, Statistics};
+pub use check::{Check, check};
+pub use from_a_test::CheckError;
+pub(crate) use from_a_test::{Replay, assert_passed, run_in_turn};
+pub(crate) use harness::{Harness, OwnCode, Statistics, all_cores};
 #[cfg(feature = "cli")]
 pub(crate) use hunt::Hunt;
 pub use hunt::hunt;

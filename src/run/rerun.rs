@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use super::CargoBuild;
 use crate::diff::isolate::{exit_now, interrupted};
-use crate::model::Finding;
-use crate::store::FindingStore;
+use crate::store::finding_file;
 use crate::text::{shell_path, shell_word};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
@@ -93,11 +92,12 @@ impl Rerun {
         *IS_ASKED
     }
 
-    /// Whether the finding shows a fault in a new process. `None` if that cannot be asked.
-    pub(super) fn fails_in_a_new_process(&self, finding: &Finding) -> Option<bool> {
+    /// Whether a finding of this text shows a fault in a new process. `None` if that cannot be asked.
+    pub fn fails_in_a_new_process(&self, finding: &str) -> Option<bool> {
         self.arguments(Path::new(""))?;
         let folder = tempfile::tempdir().ok()?;
-        let path = FindingStore::new(folder.path()).save(finding, "", || None).finding?;
+        let path = folder.path().join("tried").with_extension(finding_file::EXTENSION);
+        fs::write(&path, finding).ok()?;
         let mut command = Command::new(env::current_exe().ok()?);
         let (arguments, checks_before) = self.arguments(&path)?;
         command.args(arguments).env(RETRY_VARIABLE, checks_before.to_string());

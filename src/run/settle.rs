@@ -1,6 +1,5 @@
 //! What becomes of a failure: it is saved, shrunk, played again from a clean start, and explained.
 
-use std::backtrace::BacktraceStatus;
 use std::env;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -14,7 +13,7 @@ use crate::diff::{
 use crate::judge::TestFiles;
 use crate::model::{Finding, InPlay, Measures, PlainCase, Rules};
 use crate::report::{FindingReport, Shuffles, trace_of_deck};
-use crate::store::{FindingFiles, FuzzTarget, Saved};
+use crate::store::{FindingFiles, FuzzTarget, Saved, finding_file};
 use crate::text::{counted, shell_path};
 
 /// With this set, a report shows both engines' moves side by side.
@@ -232,7 +231,7 @@ impl Harness {
     /// Only a new process resets a `static` and the engine itself. A fresh thread is the next best.
     fn repeats(self: &Arc<Self>, failure: &Failure, earlier: &[PlainCase]) -> bool {
         let finding = Finding { earlier: earlier.to_vec(), ..Finding::of(failure.in_play.cases()) };
-        if let Some(fails) = self.rerun.fails_in_a_new_process(&finding) {
+        if let Some(fails) = self.rerun.fails_in_a_new_process(&finding_file::to_text(&finding)) {
             return fails;
         }
         let (failure, is_fatal) = (failure.clone(), failure.is_fatal());
@@ -256,6 +255,7 @@ impl Harness {
             }
             InPlay::Position(bytes) => (FuzzTarget::Position, bytes),
             InPlay::Text(bytes) => (FuzzTarget::Parser, bytes),
+            InPlay::Operations(..) => unreachable!("an engine is given no operations"),
         };
         // The folder's name is what tells a replay that the bytes are not a deck.
         let name = target.name(self.engines.game);
@@ -280,11 +280,7 @@ impl Harness {
         report.set_files(files);
         report.replay = files.finding.as_ref().map(|path| self.rerun.command(path));
         report.trace = self.trace_command(&failure, own_file, files.finding.as_deref());
-        if let Some(backtrace) =
-            failure.backtrace.as_ref().filter(|it| it.status() == BacktraceStatus::Captured)
-        {
-            report.detail.text(format!("backtrace:\n{}", engines_frames(&backtrace.to_string())));
-        }
+        failure.backtrace.iter().for_each(|backtrace| report.add_backtrace(backtrace));
         if !failure.is_fatal() {
             let (stepper, unusual) = self
                 .on_a_fresh_thread(move |harness| {
@@ -350,13 +346,4 @@ impl Harness {
         }
         Some(command)
     }
-}
-
-/// The frames between the panic's machinery and the door, as far as their names can be read.
-fn engines_frames(backtrace: &str) -> String {
-    let lines = Vec::from_iter(backtrace.lines());
-    let start = lines.iter().position(|line| line.contains("core::panicking::")).unwrap_or(0);
-    let frames =
-        lines[start..].iter().take_while(|line| !line.contains("twindeck::model::plain::"));
-    frames.map(|line| format!("{line}\n")).collect()
 }

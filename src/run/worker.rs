@@ -199,7 +199,7 @@ impl Worker {
                 lock(&self.coverage).parsed += cases;
                 Some(StateCount::default())
             }),
-            (_, None) => return Ok(()),
+            _ => return Ok(()),
         };
         let coverage = &mut *lock(&self.coverage);
         let is_skipped = matches!(checked, Ok(None));

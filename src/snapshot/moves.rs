@@ -5,7 +5,7 @@ use crate::diff::{Engines, Lockstep, Place, Stepper};
 use crate::model::{Answer, Case, Engine, Finding, Game, Moves, PlainCase, PlainEngine};
 use crate::report::{Command, FindingReport, Header, Report, trace_of_deck};
 use crate::run::end_the_process;
-use crate::text::within_width;
+use crate::text::{printable, within_width};
 
 /// A line of moves fits a diff on one screen.
 const LINE_WIDTH: usize = 100;
@@ -96,7 +96,7 @@ impl Play {
 fn describe(played: Result<Answer, NoOutcome>) -> String {
     match played {
         Ok(answer) => answer.to_string(),
-        Err(NoOutcome::Panic(panic)) => format!("panics: {}", panic.message),
+        Err(NoOutcome::Panic(panic)) => format!("panics: {}", printable(panic.message.as_bytes())),
         Err(_) => "does not end".to_owned(),
     }
 }

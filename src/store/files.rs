@@ -66,12 +66,10 @@ pub(super) fn read_rest(path: &Path, stream: impl Read) -> Result<Vec<u8>, FileE
     Ok(bytes)
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, FileError> {
     read_rest(path, open(path)?)
 }
 
-#[cfg(feature = "cli")]
 pub(crate) fn read_text(path: &Path) -> Result<String, FileError> {
     let bytes = read_rest(path, crate::text::decoded(open(path)?))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::model::{Finding, PlainGame};
 
-pub(super) const EXTENSION: &str = "finding";
+pub(crate) const EXTENSION: &str = "finding";
 const HEADER: &str = "twindeck finding";
 const VERSION: &str = "1";
 /// How far to look for the header, past comments and blank lines.
@@ -15,8 +15,13 @@ pub(super) fn has_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == EXTENSION)
 }
 
+/// The lines with which every finding starts.
+pub(crate) fn head(game: &str) -> String {
+    format!("{HEADER} {VERSION}\ngame: {game}\n")
+}
+
 pub(crate) fn to_text(finding: &Finding) -> String {
-    let mut text = format!("{HEADER} {VERSION}\ngame: {}\n", finding.cases[0].game.name);
+    let mut text = head(finding.cases[0].game.name);
     for case in &finding.earlier {
         text += &format!("earlier: {case}\n");
     }
@@ -44,8 +49,16 @@ pub(super) fn comes_next(text: &mut impl BufRead, taken: &mut Vec<u8>) -> io::Re
     Ok(false)
 }
 
-/// Reads a finding's text; `None` if it is of another game.
-pub(super) fn parse(game: &'static PlainGame, text: &str) -> Result<Option<Finding>, String> {
+/// A finding's text, after its [`head`].
+pub(crate) struct Body<'a> {
+    pub game: &'a str,
+    /// Each with its number.
+    pub lines: Vec<(&'a str, usize)>,
+    /// The number of the line after the head.
+    pub start: usize,
+}
+
+pub(crate) fn body(text: &str) -> Result<Body<'_>, String> {
     let mut lines = content_lines(text);
     let (header, number) = lines.next().unwrap_or(("", 1));
     let Some(version) = header.strip_prefix(HEADER).map(str::trim) else {
@@ -60,7 +73,13 @@ pub(super) fn parse(game: &'static PlainGame, text: &str) -> Result<Option<Findi
     let Some(name) = name.strip_prefix("game:") else {
         return Err(format!("line {number}: expected `game:`"));
     };
-    if name.trim() != game.name {
+    Ok(Body { game: name.trim(), lines: lines.collect(), start: number + 1 })
+}
+
+/// Reads a finding's text; `None` if it is of another game.
+pub(super) fn parse(game: &'static PlainGame, text: &str) -> Result<Option<Finding>, String> {
+    let Body { game: name, lines, start } = body(text)?;
+    if name != game.name {
         return Ok(None);
     }
     let mut finding = Finding::of(&[]);
@@ -74,7 +93,7 @@ pub(super) fn parse(game: &'static PlainGame, text: &str) -> Result<Option<Findi
         list.push(game.parse(case).map_err(|cause| format!("line {number}: {cause}"))?);
     }
     if finding.cases.is_empty() {
-        return Err(format!("line {}: expected `case:`", number + 1));
+        return Err(format!("line {start}: expected `case:`"));
     }
     Ok(Some(finding))
 }

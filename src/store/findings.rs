@@ -49,6 +49,12 @@ impl FindingFiles {
         Self { error: write_test(&path, test).err(), is_new, ..Self::at(&path) }
     }
 
+    /// A finding that has no judge's test, with `summary` as a comment.
+    pub fn save_text(folder: &Path, text: &str, summary: &str) -> Self {
+        let path = folder.join(name_of(&[text.as_bytes()])).with_extension(finding_file::EXTENSION);
+        write(&path, text, summary, || None)
+    }
+
     /// Bytes for a fuzz target, under the name that libFuzzer would give them.
     pub fn save_artifact(folder: &Path, bytes: &[u8]) -> Self {
         let path = folder.join(format!("crash-{}", sha1_smol::Sha1::from(bytes).digest()));

@@ -11,9 +11,9 @@ pub(crate) mod replay;
 
 #[cfg(feature = "cli")]
 pub(crate) use archive_file::ArchiveFile;
-pub(crate) use case_file::CaseFile;
 #[cfg(feature = "cli")]
-pub(crate) use case_file::{JudgeInput, is_finding};
+pub(crate) use case_file::JudgeInput;
+pub(crate) use case_file::{CaseFile, is_finding};
 pub(crate) use files::FileError;
 pub(crate) use findings::{FindingFiles, FindingStore};
 #[cfg(feature = "cli")]

@@ -11,7 +11,6 @@ use std::thread;
 
 use super::{NoOutcome, Panic, Role, Watch, is_playing, lock};
 use crate::model::{InPlay, Moves, TooManyMoves};
-use crate::text::printable;
 
 /// More panics than come from other threads during one play.
 const MAX_KEPT: usize = 64;
@@ -77,7 +76,7 @@ fn panic_of(payload: &(dyn Any + Send), location: Option<String>, backtrace: Bac
     Panic {
         // Only our hook learns the place.
         location: location.unwrap_or_else(|| "an unknown place".to_owned()),
-        message: printable(message.as_bytes()),
+        message: message.to_owned(),
         backtrace: Arc::new(backtrace),
     }
 }

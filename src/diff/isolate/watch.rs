@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::signals::{EXIT, NO_WATCH, PLAYING_FOR, PLAYS, crash_under, doom, is_dying};
-use crate::model::{InPlay, PlainCase};
-use crate::text::signal_name;
+use crate::model::{Call, InPlay, PlainCase};
+use crate::text::{printable, signal_name};
 
 /// More games than a default check gives one thread, in 10 MB.
 const MAX_HISTORY: usize = 1 << 17;
@@ -57,7 +57,7 @@ impl fmt::Display for NoOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Panic(panic) | Self::Crash(_, Some(panic)) => {
-                write!(f, "panics at {}: {}", panic.location, panic.message)
+                write!(f, "panics at {}: {}", panic.location, printable(panic.message.as_bytes()))
             }
             Self::TooLong => write!(f, "plays on without end"),
             Self::Hang(limit) => write!(f, "hangs: no outcome after {limit:.0?}"),
@@ -114,7 +114,7 @@ impl Watch {
         OF_THIS_THREAD.set(Some(self.clone()));
     }
 
-    pub(super) fn of_this_thread() -> Option<Arc<Self>> {
+    pub fn of_this_thread() -> Option<Arc<Self>> {
         OF_THIS_THREAD.try_with(|watch| watch.borrow().clone()).ok()?
     }
 
@@ -135,6 +135,14 @@ impl Watch {
             self.is_among_the_plays.store(true, SeqCst);
             PLAYS.fetch_add(1, SeqCst);
         }
+    }
+
+    /// Each call on a data structure gets the whole time limit, since a run may have thousands.
+    pub fn go_on_to(&self, next: Call) {
+        if let InPlay::Operations(_, call) = &mut lock(&self.latest).in_play {
+            *call = next;
+        }
+        self.ticks.fetch_add(2, SeqCst);
     }
 
     pub(super) fn end_play(&self) {

@@ -14,7 +14,7 @@ use crate::diff::isolate::interrupted;
 use crate::judge::TestFiles;
 use crate::model::random::rng_for;
 use crate::model::{Shard, Source, Verdict};
-use crate::report::{FindingReport, Header, ProgramRuns, Report};
+use crate::report::{ANY, FindingReport, Header, ProgramRuns, Report};
 use crate::run::{Budget, Clock};
 use crate::store::{FindingFiles, FindingStore};
 use crate::stress::problem::Problem;
@@ -106,7 +106,7 @@ impl Problem for AnyProblem {
     type Supply = Seeds;
 
     fn open_report(&self) -> Report {
-        Report::of_any_problem(self.set_up.header.clone())
+        Report::titled(ANY, self.set_up.header.clone())
     }
 
     fn budget(&self) -> Budget {

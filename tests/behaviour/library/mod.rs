@@ -9,6 +9,7 @@ mod honest_passes;
 mod lanes;
 mod lockstep;
 mod lost_engines;
+mod operations;
 mod public_api;
 mod replays;
 mod screening;

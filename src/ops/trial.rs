@@ -1,0 +1,203 @@
+//! One run of the check on a pair: its saved findings, and then fresh runs on many threads.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Instant;
+
+use super::arguments::log_uniform;
+use super::draw::{MAX_LENGTH, draw};
+use super::finding_text::{self, Reading};
+use super::fuzz_input;
+use super::kinds::Kinds;
+use super::pair::KindId;
+use super::play::{Fault, play, play_until_it_fails};
+use super::settle::Subject;
+use crate::diff::isolate::{EngineThread, NoOutcome, is_dying, lock};
+use crate::model::Operation;
+use crate::model::random::rng_for;
+use crate::report::{Command, FindingReport, Header, Report};
+use crate::run::{Budget, Rerun};
+use crate::store::{FileError, FindingFiles, files, is_finding, replay};
+
+/// Each run may be this much longer than the one before. So the first finding tends to be short, and
+/// a slow pair does not spend its whole time on one run.
+const LENGTH_GAINED_A_RUN: usize = 8;
+
+pub(super) struct Trial {
+    subject: Subject,
+    report: Report,
+    counts: Arc<Mutex<Counts>>,
+    started: Instant,
+}
+
+/// What has passed.
+#[derive(Default)]
+struct Counts {
+    runs: u64,
+    longest: u64,
+    /// As [`count_kinds`] gives them.
+    kinds: Vec<u64>,
+}
+
+impl Counts {
+    fn add(&mut self, kinds: &[u64]) {
+        let length = kinds.iter().sum();
+        self.runs += u64::from(length > 0);
+        self.longest = self.longest.max(length);
+        self.kinds.resize(kinds.len(), 0);
+        self.kinds.iter_mut().zip(kinds).for_each(|(total, count)| *total += count);
+    }
+}
+
+/// How many of the operations were of each of the kinds, and last how many were of no known one.
+pub(super) fn count_kinds(kinds: &Kinds, done: &[KindId]) -> Vec<u64> {
+    let mut counts = vec![0; kinds.all.len() + 1];
+    for &id in done {
+        counts[kinds.all.iter().position(|kind| kind.id == id).unwrap_or(kinds.all.len())] += 1;
+    }
+    counts
+}
+
+impl Trial {
+    pub fn new(subject: Subject, seed: Option<u64>) -> Self {
+        let report =
+            Report::titled(subject.kinds.pair.name, Header { seed, ..Header::new(Command::Ops) });
+        Self { subject, report, counts: Arc::default(), started: Instant::now() }
+    }
+
+    /// Plays the findings and a fuzzer's files at or under `path`, up to the first that fails. Any
+    /// pair plays a finding whose operations it has, so one outlives a change of the pair's name.
+    pub fn replay(&mut self, path: &Path) -> Result<(), FileError> {
+        for file in replay::list(path)? {
+            let Some(runs) = self.load(&file)? else { continue };
+            let is_unshrunk = runs[1].is_empty();
+            let (kinds, counts) = (self.subject.kinds.clone(), self.counts.clone());
+            let played = EngineThread::new(self.subject.guards).run(move || {
+                let mut done = play_until_it_fails(&kinds.pair, &runs[0])?;
+                done.extend(play_until_it_fails(&kinds.pair, &runs[1])?);
+                lock(&counts).add(&count_kinds(&kinds, &done));
+                Ok(())
+            });
+            if let Err(fault) = played.unwrap_or_else(|loss| Err(loss.into())) {
+                Rerun::answer(true);
+                self.report.add_finding(self.settle_saved(fault, file, is_unshrunk));
+                self.report.counts.replayed += 1;
+                break;
+            }
+        }
+        self.report.counts.replayed += std::mem::take(&mut lock(&self.counts).runs);
+        Ok(())
+    }
+
+    /// `None` for a file that is not for this pair.
+    fn load(&mut self, file: &Path) -> Result<Option<[Vec<Operation>; 2]>, FileError> {
+        if !is_finding(file) {
+            let is_a_fuzzers = file.extension().is_none();
+            let bytes = is_a_fuzzers.then(|| files::read(file)).transpose()?;
+            return Ok(bytes.map(|bytes| [fuzz_input::decode(&bytes), Vec::new()]));
+        }
+        let (kinds, name) = (&self.subject.kinds, file.display());
+        match finding_text::read(kinds, &files::read_text(file)?).map_err(|cause| FileError::about(file, cause))? {
+            Reading::OfAGame => {}
+            Reading::Runs { runs, is_retagged } => {
+                if is_retagged {
+                    self.report.notes.push(format!("{name} was saved before the enum changed, so its operations were found by their text"));
+                }
+                return Ok(Some(runs));
+            }
+            Reading::Changed { pair, cause } if pair == kinds.pair.name => self.report.add_gap(format!(
+                "{name} cannot be replayed, since the enum has changed: {cause}; make a test of it by hand, or delete it"
+            )),
+            Reading::Changed { pair, .. } => {
+                let note = format!("findings for {pair} were not replayed, since they have other operations");
+                if !self.report.notes.contains(&note) {
+                    self.report.notes.push(note);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn settle_saved(&self, fault: Fault, file: PathBuf, is_unshrunk: bool) -> FindingReport {
+        if is_unshrunk && self.subject.folder.is_some() {
+            return self.subject.settle(fault);
+        }
+        self.subject.explain(&fault, &FindingFiles::at(&file))
+    }
+
+    /// Plays fresh runs until the budget is spent or one fails. The seed and its number decide a run.
+    pub fn search(&mut self, budget: Budget, jobs: usize) {
+        if !self.report.findings().is_empty() {
+            return;
+        }
+        let (seed, clock) = (self.report.header.seed.unwrap_or(0), budget.start());
+        let (next, has_stopped) = (Arc::new(AtomicU64::new(0)), Arc::new(AtomicBool::new(false)));
+        let (kinds, counts, stop) =
+            (self.subject.kinds.clone(), self.counts.clone(), has_stopped.clone());
+        let work = move || {
+            while !stop.load(SeqCst) && !clock.is_spent() && !is_dying() {
+                let number = next.fetch_add(1, SeqCst);
+                if budget.cases.is_some_and(|runs| number >= runs) {
+                    break;
+                }
+                let rng = &mut rng_for(seed, number);
+                let longest =
+                    MAX_LENGTH.min((number as usize + 1).saturating_mul(LENGTH_GAINED_A_RUN));
+                let length = log_uniform(rng, longest);
+                let done = count_kinds(&kinds, &play(&kinds.pair, &draw(&kinds, rng, length))?);
+                lock(&counts).add(&done);
+            }
+            Ok(())
+        };
+        let (subject, report) = (&self.subject, &Mutex::new(&mut self.report));
+        let watch_a_worker = || {
+            let played = EngineThread::new(subject.guards).run(work.clone());
+            let Err(fault) = played.unwrap_or_else(|loss| Err(Fault::from(loss))) else { return };
+            // Other threads may meet the same fault before they stop. A crash ends the process, so it
+            // has to be told of in any case.
+            let is_first =
+                !matches!(fault.cause, NoOutcome::Blocked) && !has_stopped.swap(true, SeqCst);
+            if is_first || matches!(fault.cause, NoOutcome::Crash(..)) {
+                let finding = subject.settle(fault);
+                let report = &mut *lock(report);
+                report.add_finding(finding);
+                report.counts.cases += 1;
+            }
+        };
+        thread::scope(|scope| (0..jobs).for_each(|_| _ = scope.spawn(watch_a_worker)));
+    }
+
+    /// `may_be_idle` is as for a [`Replay`](crate::run::Replay).
+    pub fn finish(self, may_be_idle: bool) -> Report {
+        let (mut report, counts) = (self.report, lock(&self.counts));
+        let is_found = !report.findings().is_empty();
+        report.counts.cases += counts.runs;
+        report.counts.longest =
+            (counts.longest > 0).then(|| (counts.longest, "operations".to_owned()));
+        let names = self.subject.kinds.all.iter().map(|kind| Some(&*kind.name)).chain([None]);
+        for (name, &count) in names.zip(&counts.kinds) {
+            if name.is_some() || count > 0 {
+                *report
+                    .counts
+                    .operations
+                    .entry(name.unwrap_or("others").to_owned())
+                    .or_default() += count;
+            }
+        }
+        if self.subject.kinds.has_refusals {
+            let note = "some bytes give no operation, so a kind that is not listed was never drawn";
+            report.notes.push(note.to_owned());
+        }
+        report.complete = !is_found && !is_dying();
+        report.seconds = self.started.elapsed().as_secs_f64();
+        if !report.has_checked() && !is_found && report.gaps().is_empty() {
+            report.idle = may_be_idle;
+            if !may_be_idle {
+                report.add_gap("no operation was done, so nothing was compared");
+            }
+        }
+        report
+    }
+}
