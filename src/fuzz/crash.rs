@@ -20,7 +20,8 @@ pub(crate) fn artifact_folder() -> PathBuf {
     // A prefix may end with the start of a file's name.
     let file = PathBuf::from(libfuzzer_flag("-artifact_prefix=").unwrap_or_default() + "crash");
     let folder = file.parent().unwrap_or(&file);
-    folder.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(folder).to_owned()
+    let folder = folder.strip_prefix(env::current_dir().unwrap_or_default()).unwrap_or(folder);
+    folder.strip_prefix(".").unwrap_or(folder).to_owned()
 }
 
 /// The command that runs this target. cargo-fuzz keeps its artifacts in `FUZZ_DIR/artifacts/TARGET`.

@@ -135,10 +135,11 @@ fn start_the_watchdog() -> (Arc<Watch>, Duration) {
     let watchdog = Guards { hang_limit, per_game, has_handlers: add_a_signal_stack() }.watchdog();
     let watch = watchdog.watch.clone();
     watch.follow_this_thread();
-    let (alarm, (is_ready, readiness)) = (Alarm::new(), mpsc::channel());
+    let (mut alarm, (is_ready, readiness)) = (Alarm::new(), mpsc::channel());
     thread::spawn(move || {
         let (watch, _) = (watchdog.watch.clone(), is_ready.send(()));
-        let loss = wait_for_a_loss(alarm, watchdog);
+        // The alarm goes on ringing during the report, and with no listener that would raise SIGPIPE.
+        let loss = wait_for_a_loss(&mut alarm, watchdog);
         let target = lock(&LATEST).clone().expect("an input is in play");
         let finding = target.settle_loss(loss, &watch);
         tally::close();
@@ -150,7 +151,7 @@ fn start_the_watchdog() -> (Arc<Watch>, Duration) {
     (watch, hang_limit.min(usual) / WAKING_PART)
 }
 
-fn wait_for_a_loss(mut alarm: Alarm, mut watchdog: Watchdog) -> Loss {
+fn wait_for_a_loss(alarm: &mut Alarm, mut watchdog: Watchdog) -> Loss {
     loop {
         alarm.wait();
         let play = watchdog.watch.play_in_progress();
