@@ -41,7 +41,7 @@ pub(super) fn encode(run: &[Operation], max_size: usize) -> Vec<u8> {
         let count = (at..run.len()).take(u8::MAX.into()).take_while(goes_on).count();
         let record = match u8::try_from(run[at].len()) {
             _ if count > 0 => vec![GO_ON, count as u8],
-            Ok(length @ 1..LONG) => [&[length], &run[at][..]].concat(),
+            Ok(length) if ![GO_ON, LONG].contains(&length) => [&[length], &run[at][..]].concat(),
             _ => [&[LONG], &(run[at].len() as u16).to_le_bytes()[..], &run[at]].concat(),
         };
         if bytes.len() + record.len() > max_size {

@@ -1,5 +1,7 @@
 //! Makes a failing run short, and then simple to read.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 
 use super::arguments::log_uniform;
@@ -102,9 +104,17 @@ impl Shrinker<'_> {
         self.best = fault;
     }
 
-    /// Fewer operations come first, and then less to read.
-    fn size(&self, run: &[Operation]) -> (usize, usize) {
-        let lines = folded(&texts(&self.kinds.pair, run));
-        (run.len(), lines.iter().map(String::len).sum())
+    fn size(&self, run: &[Operation]) -> Size {
+        let text = folded(&texts(&self.kinds.pair, run)).concat();
+        let odd_characters = BTreeSet::from_iter(text.chars().filter(|it| !it.is_ascii())).len();
+        Size { operations: run.len(), bytes_to_read: text.len(), odd_characters }
     }
+}
+
+/// The earlier a field, the more it counts.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Size {
+    operations: usize,
+    bytes_to_read: usize,
+    odd_characters: usize,
 }
