@@ -29,6 +29,8 @@ mod diff;
 pub mod fuzz;
 pub mod games;
 mod generate;
+#[cfg(feature = "bench")]
+mod git;
 pub mod judge;
 mod model;
 pub mod ops;

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use super::agreement::Marks;
 use super::lines::DeckLine;
 use super::pending::{Change, Elsewhere};
+use crate::git::{base_commit, git_in, text_of};
 use crate::store::files;
-use crate::text::printable_lines;
 
 pub(crate) struct Changes {
     /// What the last test run gave in place of a snapshot.
@@ -46,10 +45,8 @@ impl Changes {
             others.map(|path| path.display().to_string()).filter(|it| it.contains(".snap.new")),
         );
         if let Some(Revision { commit, .. }) = &at_base {
-            let binary = git(
-                folder,
-                &["diff", "-z", "--name-only", "--relative", commit, "--", "*.snap.*"],
-            )?;
+            let changed = ["diff", "-z", "--name-only", "--relative", commit, "--", "*.snap.*"];
+            let binary = text_of(git_in(folder).args(changed))?;
             unexplained.extend(
                 binary
                     .split_terminator('\0')
@@ -132,15 +129,10 @@ struct Revision {
 
 impl Revision {
     fn find(folder: &Path, name: &str) -> Result<Self> {
-        let commit = git(
-            folder,
-            &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")],
-        )
-        .with_context(|| format!("{name:?} is not a revision of the folder's repository"))?;
-        // A branch does not answer for what its base has gained since. A shallow clone cannot tell.
-        let commit = git(folder, &["merge-base", "HEAD", commit.trim()]).unwrap_or(commit);
-        let commit = commit.trim().to_owned();
-        let listing = git(folder, &["ls-tree", "-r", "-z", "--name-only", &commit])?;
+        let commit = base_commit(folder, name)
+            .with_context(|| format!("{name:?} is not a revision of the folder's repository"))?;
+        let listing =
+            text_of(git_in(folder).args(["ls-tree", "-r", "-z", "--name-only", &commit]))?;
         Ok(Self { commit, files: listing.split_terminator('\0').map(PathBuf::from).collect() })
     }
 
@@ -149,16 +141,8 @@ impl Revision {
         if !self.files.contains(&PathBuf::from(format!("{name}.snap"))) {
             return Ok(String::new());
         }
-        Ok(body(&git(folder, &["show", &format!("{}:./{name}.snap", self.commit)])?))
+        Ok(body(&text_of(
+            git_in(folder).args(["show", &format!("{}:./{name}.snap", self.commit)]),
+        )?))
     }
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git")
-        .args(arguments)
-        .current_dir(folder)
-        .output()
-        .context("cannot run git")?;
-    ensure!(output.status.success(), "{}", printable_lines(&output.stderr));
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

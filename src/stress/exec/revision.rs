@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 use tempfile::TempDir;
 
-use crate::text::printable_lines;
+use crate::git::{git_in, output_of};
 
 /// The variables through which a compiler or a runtime finds more of a program's code.
 const SEARCH_PATHS: [&str; 7] = [
@@ -108,9 +108,6 @@ impl Checkout {
 
 /// The line that git prints, which is a path if it is anything.
 fn git(folder: &Path, index: &Path, words: &[&OsStr]) -> Result<PathBuf> {
-    let mut command = Command::new("git");
-    let output = command.args(words).current_dir(folder).env("GIT_INDEX_FILE", index).output();
-    let output = output.context("cannot run git")?;
-    ensure!(output.status.success(), "{}", printable_lines(&output.stderr));
-    Ok(OsStr::from_bytes(output.stdout.strip_suffix(b"\n").unwrap_or_default()).into())
+    let line = output_of(git_in(folder).args(words).env("GIT_INDEX_FILE", index))?;
+    Ok(OsString::from_vec(line).into())
 }

@@ -8,6 +8,7 @@ use std::{env, io, thread};
 
 use serde_json::Value;
 
+use crate::git::{base_commit, git_in, text_of};
 use crate::run::CargoBuild;
 use crate::store::files;
 use crate::text::printable_lines;
@@ -36,23 +37,12 @@ pub(super) struct Built {
 
 impl Base {
     pub fn find(revision: &str) -> Result<Self, String> {
-        let top = git(Command::new("git").args(["rev-parse", "--show-toplevel"])).map_err(|cause| {
+        let top = text_of(git_in(".").args(["rev-parse", "--show-toplevel"])).map_err(|cause| {
             format!("there is no base to time against: put the crate in a git repository, and commit it:\n{cause}")
         })?;
-        let commit = format!("{revision}^{{commit}}");
-        let commit = git(Command::new("git").args([
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &commit,
-        ]))
-        .map_err(|_| {
+        let commit = base_commit(Path::new("."), revision).map_err(|_| {
             format!("{revision} is not a revision here: commit or fetch it, or give another --base")
         })?;
-        // A branch does not answer for what its base has gained since. A shallow clone cannot tell.
-        let commit =
-            git(Command::new("git").args(["merge-base", "HEAD", &commit])).unwrap_or(commit);
         Ok(Self {
             name: format!("{revision} ({})", &commit[..SHORT_COMMIT]),
             commit,
@@ -72,12 +62,9 @@ impl Base {
         let _ = lock.lock();
 
         let copy = beside_its_neighbours(&self.top, &home.join("source")).map_err(cannot)?;
-        let mut read_tree = Command::new("git");
-        read_tree
-            .current_dir(&self.top)
-            .env("GIT_INDEX_FILE", home.join("index"))
-            .arg("--work-tree")
-            .arg(&copy);
+        let git = |git: &mut Command| text_of(git).map_err(|cause| cause.to_string());
+        let mut read_tree = git_in(&self.top);
+        read_tree.env("GIT_INDEX_FILE", home.join("index")).arg("--work-tree").arg(&copy);
         git(read_tree.args([
             "read-tree",
             "--reset",
@@ -85,19 +72,14 @@ impl Base {
             "--no-recurse-submodules",
             &self.commit,
         ]))?;
-        let here =
-            Path::new(&git(Command::new("git").args(["rev-parse", "--show-prefix"]))?).to_owned();
+        let here = PathBuf::from(git(git_in(".").args(["rev-parse", "--show-prefix"]))?);
         if !copy.join(&here).join("Cargo.toml").is_file() {
             return Err(self.lacks_the_target());
         }
         // A library seldom commits its lock file, and the two must have the same dependencies.
         for file in here.ancestors().map(|folder| folder.join("Cargo.lock")) {
-            let is_ignored = git(Command::new("git").args(["cat-file", "-e"]).arg(format!(
-                "{}:{}",
-                self.commit,
-                file.display()
-            )))
-            .is_err();
+            let in_the_base = format!("{}:{}", self.commit, file.display());
+            let is_ignored = git(git_in(".").args(["cat-file", "-e", &in_the_base])).is_err();
             if is_ignored && self.top.join(&file).is_file() {
                 fs::copy(self.top.join(&file), copy.join(&file)).map_err(cannot)?;
             }
@@ -207,11 +189,4 @@ fn beside_its_neighbours(top: &Path, root: &Path) -> io::Result<PathBuf> {
         real.push(component);
     }
     Ok(copy)
-}
-
-/// What the command prints, or else its complaint.
-fn git(command: &mut Command) -> Result<String, String> {
-    let output = command.output().map_err(|cause| format!("cannot run git: {cause}"))?;
-    let text = String::from_utf8_lossy(&output.stdout).trim_end_matches(['\n', '\r']).to_owned();
-    if output.status.success() { Ok(text) } else { Err(printable_lines(&output.stderr)) }
 }
