@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use super::exec::{BuildError, Built, Executor, Program, Subject};
+use super::exec::{BuildError, Built, Executor, Program, Subject, Unsanitized};
 use super::finding::add_error;
 use super::problem::{Context, Problem};
 use super::runner::{Judge, Purpose, Runner};
@@ -46,7 +46,7 @@ pub(crate) struct Call<'a> {
 
 /// Gives the sanitized build or why there is none, and gives up once its argument is set.
 pub(super) type Sanitizing<'a> =
-    &'a (dyn Fn(&AtomicBool) -> Result<Arc<dyn Executor>, String> + Sync);
+    &'a (dyn Fn(&AtomicBool) -> Result<Arc<dyn Executor>, Unsanitized> + Sync);
 
 impl Call<'_> {
     pub fn run(
@@ -94,7 +94,7 @@ impl Call<'_> {
         programs.extend(old.map(|old| format!(", old {}", old.program.fingerprint())));
         let program = Arc::new(program);
         let sanitizing = recipe.filter(|_| self.sanitize != Sanitize::Off).map(|recipe| {
-            move |cancelled: &AtomicBool| -> Result<Arc<dyn Executor>, String> {
+            move |cancelled: &AtomicBool| -> Result<Arc<dyn Executor>, Unsanitized> {
                 Ok(Arc::new(recipe.sanitized(cancelled)?))
             }
         });
@@ -137,7 +137,12 @@ impl Call<'_> {
             let report = search(plain).run(given, 1.0 - SANITIZED_SHARE, None);
             let has_failed = report.findings().iter().any(|finding| finding.verdict > Verdict::PE);
             is_needless.store(has_failed || report.idle || !report.gaps().is_empty(), SeqCst);
-            (report, building.join().unwrap_or_else(|_| Err("the build panicked".to_owned())))
+            (
+                report,
+                building
+                    .join()
+                    .unwrap_or_else(|_| Err(Unsanitized::Failed("the build panicked".to_owned()))),
+            )
         });
         if is_needless.load(SeqCst) {
             return report;
@@ -152,12 +157,16 @@ impl Call<'_> {
                 sanitized.findings().iter().for_each(|found| report.add_finding(found.clone()));
                 sanitized.gaps().iter().for_each(|gap| report.add_gap(gap));
             }
-            Err(cause) if self.sanitize == Sanitize::On => {
-                report.add_gap(format!("no sanitized build: {cause}"));
+            Err(Unsanitized::Unsupported(cause)) if self.sanitize != Sanitize::On => {
+                report.notes.push(format!(
+                    "undefined behaviour was not looked for, with no sanitized build: {cause}"
+                ))
             }
-            Err(cause) => report.notes.push(format!(
-                "undefined behaviour was not looked for, with no sanitized build: {cause}"
-            )),
+            Err(Unsanitized::Unsupported(cause) | Unsanitized::Failed(cause)) => {
+                report.add_gap(format!(
+                    "no sanitized build, which only --sanitize off does without: {cause}"
+                ));
+            }
         }
         report.complete &= !interrupted();
         report

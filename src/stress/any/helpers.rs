@@ -1,7 +1,7 @@
 //! The user's generator, reference, validator and checker. A failure of theirs is an error that
 //! names them, and never a verdict on the program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -86,6 +86,8 @@ pub(crate) struct Helpers {
     /// OLD may be wrong, so it does not overrule a stored answer.
     pub is_reference_the_old_version: bool,
     beyond_the_reference: Mutex<Option<usize>>,
+    /// The stored tests on which it fails by itself. That costs no time, so it still gets all others.
+    pub(super) crash_the_reference: Mutex<BTreeSet<String>>,
 }
 
 impl Helpers {
@@ -145,8 +147,14 @@ impl Helpers {
         let Some(reference) = self.given_reference().filter(|_| is_within_reach) else {
             return Ok(());
         };
-        let Ok(answer) = reference.output(&[], &test.files.input, &test.origin) else {
-            *lock(&self.beyond_the_reference) = Some(size);
+        let run = reference.run(&[], &test.files.input)?;
+        let Ok(answer) = reference.output_of(&run, &test.origin) else {
+            if let Ending::Exited(_) = run.ending {
+                lock(&self.crash_the_reference).insert(test.origin.clone());
+            } else {
+                let beyond = &mut *lock(&self.beyond_the_reference);
+                *beyond = Some(size.min(beyond.unwrap_or(size)));
+            }
             return Ok(());
         };
         let is_disputed = self.verdict(test, &answer, false)? == Verdict::WA;
@@ -160,8 +168,8 @@ impl Helpers {
         Ok(())
     }
 
-    /// A brute force would use up its whole time on each of a judge's large tests, so once it has failed
-    /// on one, it gets only smaller ones.
+    /// A brute force would use up its whole time on each of a judge's large tests, so once it has run into
+    /// a limit on one, it gets only smaller ones.
     pub(super) fn size_beyond_the_reference(&self) -> Option<usize> {
         *lock(&self.beyond_the_reference)
     }
@@ -206,9 +214,12 @@ impl Helper {
     }
 
     fn output(&self, arguments: &[&OsStr], input: &[u8], origin: &str) -> Result<Vec<u8>> {
-        let run = self.run(arguments, input)?;
-        if run.exit_code() != Some(0) || has_crashed(&run) {
-            return Err(self.failure(&run, origin));
+        self.output_of(&self.run(arguments, input)?, origin)
+    }
+
+    fn output_of(&self, run: &Run, origin: &str) -> Result<Vec<u8>> {
+        if run.exit_code() != Some(0) || has_crashed(run) {
+            return Err(self.failure(run, origin));
         }
         as_test(&run.stdout).with_context(|| format!("what {} prints on {origin}", self.title))
     }

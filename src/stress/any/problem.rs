@@ -10,7 +10,7 @@ use super::saved::Place;
 use super::seeds::Seeds;
 use super::shrink::Editor;
 use super::tests_folder::{GivenTests, TestFile};
-use crate::diff::isolate::interrupted;
+use crate::diff::isolate::{interrupted, lock};
 use crate::judge::TestFiles;
 use crate::model::random::rng_for;
 use crate::model::{Shard, Source, Verdict};
@@ -195,7 +195,14 @@ impl Problem for AnyProblem {
         }
         if let Some(size) = self.helpers().size_beyond_the_reference() {
             let size = grouped(size as u64);
-            report.notes.push(format!("the reference fails on a test of {size} bytes, so from that size on the stored answers stand alone"));
+            report.notes.push(format!("the reference runs into a limit on a test of {size} bytes, so from that size on the stored answers stand alone"));
+        }
+        let crashes = lock(&self.helpers().crash_the_reference);
+        if let Some(first) = crashes.first() {
+            let tests = counted(crashes.len() as u64, "test");
+            report.notes.push(format!(
+                "the reference fails on {tests}, such as {first}, whose stored answers stand alone"
+            ));
         }
         if !report.findings().is_empty() || !report.gaps().is_empty() {
             return Ok(());

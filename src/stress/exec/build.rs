@@ -37,6 +37,7 @@ pub(super) enum Language {
 }
 
 /// How a C or C++ source was built, so that it can be built again with sanitizers.
+#[derive(Clone)]
 pub(crate) struct Recipe {
     toolchain: Toolchain,
     /// The compiler and its flags.
@@ -44,6 +45,13 @@ pub(crate) struct Recipe {
     source: PathBuf,
     /// For the program that is built.
     pub(super) arguments: Vec<OsString>,
+}
+
+/// Why there is no sanitized build, with the compiler's first line.
+pub(crate) enum Unsanitized {
+    /// The compiler can make none with these flags.
+    Unsupported(String),
+    Failed(String),
 }
 
 pub(crate) struct Built {
@@ -167,26 +175,45 @@ fn listed_files(rule: &Path) -> impl Iterator<Item = OsString> {
 }
 
 impl Recipe {
-    /// The same program with sanitizers, or why there is none.
-    pub fn sanitized(&self, cancelled: &AtomicBool) -> Result<Program, String> {
-        let attempt = |flags: Vec<OsString>| {
-            let mut program = Program::unbuilt()?;
-            let mut words = self.words(&flags, &program);
-            words.retain(|word| !STATIC_FLAGS.iter().any(|flag| word == flag));
-            self.toolchain.compile_unless(cancelled, words)?;
-            program.command.extend_from_slice(&self.arguments);
-            Ok(program)
-        };
-        let built = match attempt(sanitizer::flags_with_pattern()) {
-            Err(BuildError::Compile(_)) => attempt(sanitizer::flags()),
+    /// The same program with sanitizers.
+    pub fn sanitized(&self, cancelled: &AtomicBool) -> Result<Program, Unsanitized> {
+        let built = match self.with_sanitizers(sanitizer::flags_with_pattern(), cancelled) {
+            Err(BuildError::Compile(_)) => self.with_sanitizers(sanitizer::flags(), cancelled),
             built => built,
         };
+        let first_line =
+            |words: String| words.lines().next().unwrap_or("the compiler failed").to_owned();
         built.map_err(|error| match error {
-            BuildError::Compile(words) | BuildError::Endless(words) => {
-                words.lines().next().unwrap_or("the compiler failed").to_owned()
+            BuildError::Compile(words) if self.lacks_sanitizers(cancelled) => {
+                Unsanitized::Unsupported(first_line(words))
             }
-            BuildError::SetUp(error) => format!("{error:#}"),
+            BuildError::Compile(words) | BuildError::Endless(words) => {
+                Unsanitized::Failed(first_line(words))
+            }
+            BuildError::SetUp(error) => Unsanitized::Failed(format!("{error:#}")),
         })
+    }
+
+    /// Whether even an empty program cannot be built with them.
+    fn lacks_sanitizers(&self, cancelled: &AtomicBool) -> bool {
+        let Ok(folder) = tempfile::tempdir() else { return false };
+        let source = folder.path().join(self.source.file_name().unwrap_or_default());
+        let empty = Self { source, ..self.clone() };
+        fs::write(&empty.source, "int main(void) { return 0; }\n").is_ok()
+            && empty.with_sanitizers(sanitizer::flags(), cancelled).is_err()
+    }
+
+    fn with_sanitizers(
+        &self,
+        flags: Vec<OsString>,
+        cancelled: &AtomicBool,
+    ) -> Result<Program, BuildError> {
+        let mut program = Program::unbuilt()?;
+        let mut words = self.words(&flags, &program);
+        words.retain(|word| !STATIC_FLAGS.iter().any(|flag| word == flag));
+        self.toolchain.compile_unless(cancelled, words)?;
+        program.command.extend_from_slice(&self.arguments);
+        Ok(program)
     }
 
     /// The command that builds `program`, with some `more` flags.

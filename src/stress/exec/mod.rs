@@ -11,7 +11,7 @@ mod program;
 mod revision;
 mod sanitizer;
 
-pub(crate) use build::Built;
+pub(crate) use build::{Built, Unsanitized};
 pub(crate) use compiler::BuildError;
 pub(crate) use executor::{Ending, Executor, Job, Limits, Run};
 pub(crate) use java::{environment as java_environment, is_echo_of_options};

@@ -287,6 +287,13 @@ fn a_stored_answer_never_silently_beats_the_reference() {
         .run("stress any 'echo -1' --input a.in --reference false")
         .exits(0)
         .prints("stand alone");
+    folder.write("t/a.in", "0\n");
+    folder.write("t/a.ans", "0\n");
+    folder.write("t/b.in", "1234\n");
+    folder.write("t/b.ans", "1234\n");
+    folder
+        .run("stress any cat --tests t --jobs 1 --reference \"sh -c 'read n; echo $((1 / n))'\"")
+        .refuses("disagrees with the answer beside t/b.in");
 
     folder.run("stress any cat --generator echo --reference 'echo -1' --cases 1").exits(1);
     let mended = "--tests findings/any --reference cat --out other";

@@ -79,6 +79,15 @@ fn a_compiler_without_sanitizers_gets_a_note_or_fails_a_run_that_asked_for_them(
 }
 
 #[test]
+fn a_source_that_builds_only_without_sanitizers_does_not_pass() {
+    if has("cc") {
+        let extra = "#ifndef __OPTIMIZE_SIZE__\n#error sanitized\n#endif";
+        stress("--flags=-Os", extra).exits(2).prints("no sanitized build");
+        stress("--flags=-Os --sanitize off", extra).exits(0);
+    }
+}
+
+#[test]
 fn an_uninitialized_variable_is_filled_with_a_pattern() {
     if has("cc") {
         let extra = "volatile unsigned char unset[64]; if (unset[9] == 0xfe || unset[9] == 0xaa) \
