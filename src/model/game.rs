@@ -127,7 +127,30 @@ pub(crate) struct JudgeLayout {
     pub fuzz_prefix: &'static str,
 }
 
-/// What can be seen of a game after one move.
+/// What can be seen of a game after one move. Only a game of your own needs to implement it.
+///
+/// ```
+/// #[derive(Clone, PartialEq, Eq)]
+/// struct AfterTrick {
+///     number: u64,
+///     hand: Vec<u8>,
+/// }
+///
+/// impl twindeck::State for AfterTrick {
+///     fn moment(&self) -> u64 {
+///         self.number
+///     }
+///
+///     fn title(&self) -> String {
+///         format!("trick {}", self.number)
+///     }
+///
+///     fn rows(&self) -> Vec<(String, String)> {
+///         let cards = Vec::from_iter(self.hand.iter().map(u8::to_string));
+///         vec![("hand".to_owned(), cards.join(" "))]
+///     }
+/// }
+/// ```
 pub trait State: Clone + Eq + Send + 'static {
     /// Places the move in the game: later moves have higher numbers. Two engines' states are
     /// compared where their moments are equal.
@@ -180,6 +203,48 @@ pub trait Engine<G: Game>: Send + Sync + 'static {
 
     /// Plays one case and shows states on the way, which gets the engine lockstep comparison.
     /// It may skip moves, show them in any order, and play on past the end to confirm a cycle.
+    ///
+    /// This engine plays Hit or Miss for one player, and shows each turn.
+    ///
+    /// ```
+    /// use std::collections::VecDeque;
+    /// use twindeck::games::hit_or_miss::{Case, GiveUp, HitOrMiss, Outcome, State};
+    ///
+    /// struct OnePlayer;
+    ///
+    /// impl twindeck::Engine<HitOrMiss> for OnePlayer {
+    ///     fn plays(&self, case: &Case) -> bool {
+    ///         case.players() == 1 && case.give_up() == GiveUp::Exact
+    ///     }
+    ///
+    ///     fn play(&self, case: &Case) -> Outcome {
+    ///         self.play_showing(case, &mut |_| {})
+    ///     }
+    ///
+    ///     fn play_showing(&self, case: &Case, show: &mut dyn FnMut(&State)) -> Outcome {
+    ///         let mut hand = VecDeque::from(case.cards().to_vec());
+    ///         let (mut round, mut count, mut misses) = (0, 1, 0);
+    ///         while misses < hand.len() * usize::from(case.ranks()) {
+    ///             let hit = (hand[0] == count).then_some(count);
+    ///             if hit.is_some() {
+    ///                 hand.pop_front();
+    ///                 misses = 0;
+    ///             } else {
+    ///                 hand.rotate_left(1);
+    ///                 misses += 1;
+    ///             }
+    ///             (round, count) = (round + 1, count % case.ranks() + 1);
+    ///             show(&State::new(round, 0, hit, count, &hand));
+    ///             if let Some(last) = hit && hand.is_empty() {
+    ///                 return Outcome::win(&[last]);
+    ///             }
+    ///         }
+    ///         Outcome::UNWINNABLE
+    ///     }
+    /// }
+    ///
+    /// twindeck::Check::new(OnePlayer).cases(300).assert();
+    /// ```
     fn play_showing(&self, case: &Case<G>, _show: &mut dyn FnMut(&G::State)) -> G::Outcome {
         self.play(case)
     }
@@ -200,6 +265,19 @@ pub trait Engine<G: Game>: Send + Sync + 'static {
 
     /// Plays a batch, and shows the states of the case at index `watched` as the batch's own code
     /// plays it. That finds the first wrong move of a fault which shows only in a batch.
+    ///
+    /// ```
+    /// use twindeck::Engine;
+    /// use twindeck::games::ten_twenty_thirty::{Fast, TenTwentyThirty};
+    ///
+    /// let cases = Vec::from_iter(twindeck::shuffles::<TenTwentyThirty>(1).take(64));
+    /// let mut shown = Vec::new();
+    /// let outcomes = Fast::default().play_batch_showing(&cases, 5, &mut |state| shown.push(state.clone()));
+    ///
+    /// // Every game has its outcome, and only the sixth has shown its deals.
+    /// assert_eq!(outcomes.len(), 64);
+    /// assert_eq!(shown[0].deck(), &cases[5].cards()[1..]);
+    /// ```
     fn play_batch_showing(
         &self,
         cases: &[Case<G>],

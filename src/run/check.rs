@@ -38,6 +38,18 @@ pub fn check<G: Game>(engine: impl Engine<G>) {
 ///
 /// If the environment variable `TWINDECK_REPLAY` names a path, only that is played.
 ///
+/// ```no_run
+/// # use twindeck::games::hit_or_miss::{Fast, Naive as OldEngine};
+/// # #[allow(non_snake_case)] let NewEngine = Fast::default();
+/// twindeck::Check::new(NewEngine)
+///     .against(OldEngine)      // in place of the naive engine
+///     .every_legal_case()      // odd decks, small games, both give-up rules
+///     .seed(7)
+///     .jobs(1)                 // threads, in place of one for each core
+///     .time(std::time::Duration::from_secs(60))
+///     .assert();               // or .run(), for the Report
+/// ```
+///
 /// # Handlers
 ///
 /// To report an engine that panics or kills the process, the first check installs these, and they

@@ -1,7 +1,9 @@
 //! Text for snapshot tests, which shows a change that comparing two engines cannot: one that was
 //! made to both.
 //!
-//! Every engine that plays rightly gives the same text, whichever of its states it shows.
+//! Every engine that plays rightly gives the same text, whichever of its states it shows. For a
+//! built-in game a snapshot adds little to [`check`](crate::check), but for a game of your own it
+//! guards the oracle.
 //!
 //! ```no_run
 //! use twindeck::games::{TenTwentyThirty, ten_twenty_thirty::Fast};

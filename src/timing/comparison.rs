@@ -26,6 +26,14 @@ use crate::store::FindingStore;
 /// assert!(report.passed() && report.timing()[0].low > 10.0);
 /// # Ok::<(), twindeck::CheckError>(())
 /// ```
+///
+/// In a test, it can be a gate:
+///
+/// ```no_run
+/// # use twindeck::games::hit_or_miss::{Fast, Naive as OldEngine};
+/// # #[allow(non_snake_case)] let NewEngine = Fast::default();
+/// twindeck::Comparison::new(OldEngine, NewEngine).fail_if_slower(0.05).assert();
+/// ```
 #[must_use]
 pub struct Comparison<G: Game>(PlainComparison, PhantomData<G>);
 

@@ -64,6 +64,15 @@ impl Outcome {
 
     /// A won game, with the last card that each player got rid of.
     ///
+    /// ```
+    /// use twindeck::Engine;
+    /// use twindeck::games::hit_or_miss::{Case, Naive, Outcome};
+    ///
+    /// let case: Case = "players=2 ranks=3 give-up=exact cards=1 2 3".parse()?;
+    /// assert_eq!(Naive.play(&case), Outcome::win(&[3, 3]));
+    /// # Ok::<(), twindeck::IllegalCase>(())
+    /// ```
+    ///
     /// # Panics
     /// On more than 10 cards.
     #[inline]
@@ -105,6 +114,23 @@ impl State {
     /// The player at index `player` (from 0) just after their turn in `round` (from 1): the card
     /// they got rid of, if any, the count they will say next, and their hand, top card first.
     /// Players move in order, so the hand includes a card passed on earlier in the same round.
+    ///
+    /// ```
+    /// use twindeck::Engine;
+    /// use twindeck::games::hit_or_miss::{Case, Naive, State};
+    ///
+    /// let case: Case = "players=2 ranks=3 give-up=exact cards=3 2 1".parse()?;
+    /// let mut states = Vec::new();
+    /// Naive.play_showing(&case, &mut |state| states.push(state.clone()));
+    ///
+    /// // The first player says 1, misses the 3, and will say 2. The second has no card, and stays at 1.
+    /// assert_eq!(states[0], State::new(1, 0, None, 2, [2, 1, 3]));
+    /// assert_eq!(states[1], State::new(1, 1, None, 1, [0; 0]));
+    /// // The first player hits the 2, and the second misses it in the same round.
+    /// assert_eq!(states[2], State::new(2, 0, Some(2), 3, [1, 3]));
+    /// assert_eq!(states[3], State::new(2, 1, None, 2, [2]));
+    /// # Ok::<(), twindeck::IllegalCase>(())
+    /// ```
     ///
     /// # Panics
     /// On more than 64 cards.

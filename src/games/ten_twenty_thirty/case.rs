@@ -21,6 +21,16 @@ impl Case {
 }
 
 /// How a game ends, with the number of deals made.
+///
+/// ```
+/// use twindeck::Engine;
+/// use twindeck::games::ten_twenty_thirty::{Case, Naive, Outcome};
+///
+/// let case: Case = "piles=1 cards=5 2 3".parse()?;
+/// assert_eq!((case.piles(), case.cards()), (1, &[5, 2, 3][..]));
+/// assert_eq!(Naive.play(&case), Outcome::Win(3));
+/// # Ok::<(), twindeck::IllegalCase>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// No pile is left.
@@ -69,6 +79,20 @@ impl State {
     /// The table after deal number `deal`, counted from 1: the deck top first, and the piles that
     /// remain, left to right, each earliest card first. `next_pile` is the index among those of
     /// the pile that gets the next card, or 0 if none remains.
+    ///
+    /// ```
+    /// use twindeck::Engine;
+    /// use twindeck::games::ten_twenty_thirty::{Case, Naive, State};
+    ///
+    /// let case: Case = "piles=2 cards=5 8 3 9".parse()?;
+    /// let mut states = Vec::new();
+    /// Naive.play_showing(&case, &mut |state| states.push(state.clone()));
+    ///
+    /// // A pile that has had no card yet is shown too.
+    /// assert_eq!(states[0], State::new(1, [8, 3, 9], [vec![5], vec![]], 1));
+    /// assert_eq!(states[2], State::new(3, [9], [vec![5, 3], vec![8]], 1));
+    /// # Ok::<(), twindeck::IllegalCase>(())
+    /// ```
     ///
     /// # Panics
     /// On more than 7 piles or 64 cards.
