@@ -81,15 +81,18 @@ fn print_table(methods: &[&str], rows: &[Row]) {
         "---|".repeat(methods.len() + 3)
     );
     let mut totals = Vec::new();
-    let mut slowest = Vec::new();
+    let mut spreads = Vec::new();
     for column in 0..methods.len() {
-        let times = || rows.iter().filter_map(|row| row.scores[column]);
-        totals.push(format!("**{}**", times().count()));
-        slowest.push(cell(times().reduce(f64::max)));
+        let mut times = Vec::from_iter(rows.iter().filter_map(|row| row.scores[column]));
+        times.sort_by(f64::total_cmp);
+        totals.push(format!("**{}**", times.len()));
+        let [median, quickest, slowest] = [times.get(times.len() / 2), times.first(), times.last()]
+            .map(|time| cell(time.copied()));
+        spreads.push(format!("{median} ({quickest} to {slowest})"));
     }
     let in_sample = rows.iter().filter(|row| row.in_sample).count();
     println!("| | **found, of {}** | {} | **{in_sample}** |", rows.len(), totals.join(" | "));
-    println!("| | slowest find | {} | |", slowest.join(" | "));
+    println!("| | median find, and range | {} | |", spreads.join(" | "));
     for Row { fault, in_sample, scores } in rows {
         let mark = match fault.origin {
             Origin::Public => " (public)",

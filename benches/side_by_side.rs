@@ -1,5 +1,5 @@
 //! Times `twindeck solve` and the C++ reference programs on the same decks, whole process and one
-//! thread, and prints their times for docs/figures.md.
+//! thread, and prints the ratios for docs/figures.md.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -9,71 +9,53 @@ use std::time::Instant;
 use twindeck::Simd;
 
 const DECKS: u32 = 100_000;
-const ROUNDS: usize = 3;
-/// A run of ours is over so soon that it takes more of them to find a quiet moment.
-const OUR_RUNS_A_ROUND: usize = 5;
+/// It is odd, so that one round is the median.
+const ROUNDS: usize = 7;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    println!("| game | program | µs a deck | times the reference |\n|---|---|---|---|");
+    let [program, decks, answers] =
+        ["reference", "decks", "answers"].map(|name| folder.path().join(name));
+    let levels = Simd::available();
+    let headings = String::from_iter(levels.iter().map(|level| format!(" `{level}` |")));
+    println!("| game | reference, µs a deck |{headings}\n|---|---|{}", "---|".repeat(levels.len()));
     for (game, reference, rule) in
         [("10-20-30", "10-20-30", "exact"), ("hit-or-miss", "hit-or-miss-stall", "stall")]
     {
         let source =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("reference/{reference}.cpp"));
-        assert!(
-            Command::new("c++")
-                .arg("-O2")
-                .arg(source)
-                .arg("-o")
-                .arg(path("reference"))
-                .status()
-                .unwrap()
-                .success()
-        );
-        let decks = twindeck(&["gen", game, "--seed", "1", "--cases", &DECKS.to_string()])
-            .output()
-            .unwrap()
-            .stdout;
-        fs::write(path("decks"), decks).unwrap();
-        let time = |command: &mut Command| {
-            command
-                .stdin(File::open(path("decks")).unwrap())
-                .stdout(File::create(path("answers")).unwrap());
+        let built = Command::new("c++").arg("-O2").arg(source).arg("-o").arg(&program).status();
+        assert!(built.unwrap().success());
+        let generated =
+            twindeck(&["gen", game, "--seed", "1", "--cases", &DECKS.to_string()]).output();
+        fs::write(&decks, generated.unwrap().stdout).unwrap();
+        let micros_a_deck = |mut command: Command| {
+            command.stdin(File::open(&decks).unwrap()).stdout(File::create(&answers).unwrap());
             let started = Instant::now();
             assert!(command.status().unwrap().success());
-            (
-                started.elapsed().as_secs_f64() * 1e6 / f64::from(DECKS),
-                fs::read(path("answers")).unwrap(),
-            )
+            started.elapsed().as_secs_f64() * 1e6 / f64::from(DECKS)
         };
 
-        // Taking turns lets a slow spell of the machine fall on both sides.
-        let (mut theirs, mut ours) = (f64::MAX, vec![f64::MAX; Simd::available().len()]);
-        for _ in 0..ROUNDS {
-            let (micros, expected) = time(&mut Command::new(path("reference")));
-            theirs = theirs.min(micros);
-            for (level, best) in Simd::available().into_iter().zip(&mut ours) {
-                for _ in 0..OUR_RUNS_A_ROUND {
-                    let (micros, answers) = time(&mut twindeck(&[
-                        "solve",
-                        game,
-                        "--give-up",
-                        rule,
-                        "--simd",
-                        &level.to_string(),
-                    ]));
-                    assert!(answers == expected, "the answers differ at {level}");
-                    *best = best.min(micros);
-                }
+        // Each ratio is of two runs in one round, so a slow spell of the machine falls on both.
+        let (mut theirs, mut ratios) = (Vec::new(), vec![Vec::new(); levels.len()]);
+        for round in 0..ROUNDS {
+            theirs.push(micros_a_deck(Command::new(&program)));
+            let expected = fs::read(&answers).unwrap();
+            for (level, ratios) in levels.iter().zip(&mut ratios) {
+                let solve =
+                    twindeck(&["solve", game, "--give-up", rule, "--simd", &level.to_string()]);
+                ratios.push(theirs[round] / micros_a_deck(solve));
+                assert!(fs::read(&answers).unwrap() == expected, "the answers differ at {level}");
             }
         }
-        println!("| {game} | `reference/{reference}.cpp` | {theirs:.1} | 1 |");
-        for (level, micros) in Simd::available().into_iter().zip(ours) {
-            println!("| {game} | `solve`, {level} | {micros:.2} | {:.0} |", theirs / micros);
-        }
+        let cells = Vec::from_iter([theirs].into_iter().chain(ratios).map(median_and_range));
+        println!("| {game} | {} |", cells.join(" | "));
     }
+}
+
+fn median_and_range(mut values: Vec<f64>) -> String {
+    values.sort_by(f64::total_cmp);
+    format!("{:.0} ({:.0} to {:.0})", values[ROUNDS / 2], values[0], values[ROUNDS - 1])
 }
 
 fn twindeck(arguments: &[&str]) -> Command {
