@@ -13,6 +13,7 @@ use super::options::{GameName, SimdOption, job_count};
 use super::verify::own_harness;
 use super::views::Views;
 use crate::judge::layout;
+use crate::model::Verdict;
 use crate::report::{Command, Header, Report};
 use crate::run::{Plan, Rerun, all_cores, play};
 use crate::store::{FileError, FindingStore, FuzzerFile, Saved, is_finding, replay};
@@ -77,7 +78,7 @@ impl Replay {
             Plan::replaying(game.game(), Header::new(Command::Replay), saved),
             &|_| {},
         );
-        Rerun::answer(false);
+        Rerun::answer(Verdict::AC);
         report
     }
 }

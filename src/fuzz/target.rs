@@ -16,6 +16,7 @@ use crate::diff::isolate::{
     EngineThread, Guards, Loss, Watch, Watchdog, add_a_signal_stack, exit_now, install_panic_hook,
     lock,
 };
+use crate::model::Verdict;
 use crate::report::{FindingReport, Report};
 use crate::run::{Rerun, end_the_process};
 use crate::store::FileError;
@@ -114,7 +115,7 @@ fn replay_in_place_of_an_input(target: &dyn Target, path: &Path, caller: &Locati
     }
     calls.push(call);
     if calls.len() == CALLS_IN_A_REPLAY {
-        Rerun::answer(false);
+        Rerun::answer(Verdict::AC);
         exit_now(if HAS_PASSED.load(SeqCst) { 0 } else { 2 });
     }
 }

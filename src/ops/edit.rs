@@ -32,11 +32,13 @@ enum Edit {
     Rename,
     /// Every number gives way to its rank among them all, which keeps their order.
     Rank,
+    /// The same for the items of one list.
+    RankItems,
     /// One operation loses part of a string or list.
     Shorten,
 }
 
-const EDITS: [Edit; 10] = [
+const EDITS: [Edit; 11] = [
     Edit::Drop,
     Edit::Move,
     Edit::Sort,
@@ -46,6 +48,7 @@ const EDITS: [Edit; 10] = [
     Edit::Lower,
     Edit::Rename,
     Edit::Rank,
+    Edit::RankItems,
     Edit::Shorten,
 ];
 
@@ -63,7 +66,9 @@ pub(super) fn edit(kinds: &Kinds, rng: &mut Rng, run: &mut Vec<Operation>) {
     match pick(rng, &EDITS) {
         Edit::Move => run[stretch].rotate_left(1),
         Edit::Sort => run[stretch].sort_by(|a, b| a.iter().rev().cmp(b.iter().rev())),
-        Edit::Rank => rank(run, tag, pick(rng, &WIDTHS)),
+        Edit::Rank => rank(run, tag, pick(rng, &WIDTHS), 0),
+        // Each item of a list has one byte between it and the next.
+        Edit::RankItems => rank(&mut run[stretch][..1], at, pick(rng, &WIDTHS), 1),
         Edit::Redraw => {
             let length = rng.usize(stretch.len().div_ceil(2)..=stretch.len());
             run.splice(stretch, draw(kinds, rng, length));
@@ -123,16 +128,22 @@ fn change_bytes(operations: &mut [Operation], mut change: impl FnMut(&mut Vec<u8
     }
 }
 
-/// Takes the bytes after each operation's `tag` for numbers of this `width`.
-fn rank(run: &mut [Operation], tag: usize, width: usize) {
-    let value =
-        |number: &[u8]| number.iter().rfold(0, |high, &low| high << u8::BITS | u64::from(low));
-    let numbers = run.iter().flat_map(|bytes| bytes.get(tag..).unwrap_or_default().chunks(width));
-    let values = Vec::from_iter(BTreeSet::from_iter(numbers.map(value)));
+/// Takes each operation's bytes from `start` for numbers of this `width`, with a `gap` after each.
+fn rank(run: &mut [Operation], start: usize, width: usize, gap: usize) {
+    let value = |chunk: &[u8]| {
+        chunk.iter().take(width).rfold(0, |high, &low| high << u8::BITS | u64::from(low))
+    };
+    let chunks =
+        run.iter().flat_map(|bytes| bytes.get(start..).unwrap_or_default().chunks(width + gap));
+    let values = Vec::from_iter(BTreeSet::from_iter(chunks.map(value)));
     change_bytes(run, |bytes| {
-        for number in bytes.get_mut(tag..).unwrap_or_default().chunks_mut(width) {
-            let rank = values.partition_point(|&lower| lower < value(number)) as u64;
-            number.copy_from_slice(&rank.to_le_bytes()[..number.len()]);
+        for chunk in bytes.get_mut(start..).unwrap_or_default().chunks_mut(width + gap) {
+            let rank = values.partition_point(|&lower| lower < value(chunk)) as u64;
+            chunk
+                .iter_mut()
+                .take(width)
+                .zip(rank.to_le_bytes())
+                .for_each(|(byte, new)| *byte = new);
         }
     });
 }

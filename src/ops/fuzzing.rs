@@ -9,7 +9,7 @@ use super::edit::edit;
 use super::fuzz_input;
 use super::kinds::Kinds;
 use super::pair::{Pair, PlainPair};
-use super::play::{Fault, play};
+use super::play::{Comparing, Fault, play};
 use super::search::folder_in;
 use super::settle::Subject;
 use super::trial::{Trial, count_kinds};
@@ -85,7 +85,8 @@ fn check_input(subject: Arc<Subject>, bytes: &[u8]) {
         if cfg!(fuzzing) {
             crash::note_in_play(&bytes);
         }
-        let done = match play(&own.kinds.pair, &fuzz_input::decode(&bytes)) {
+        let done = match play(&own.kinds.pair, &fuzz_input::decode(&bytes), Comparing::AtDoublings)
+        {
             Ok(done) => done,
             Err(fault) => return Some(settle(&own, fault)),
         };

@@ -1,19 +1,24 @@
-//! Learns a pair's kinds of operation, and where their arguments are, by decoding samples. All that
-//! it looks at is the variant that some bytes give, and how many of them are read.
+//! Learns a pair's kinds of operation, and where their arguments are, by decoding samples. It goes
+//! by the variant that some bytes give, and by how many of them are read.
 
 use fastrand::Rng;
 
+use super::listing::sorted;
 use super::pair::{KindId, PlainPair, Reading};
-use crate::model::Operation;
+use super::play::unless_it_panics;
+use crate::diff::isolate::Watch;
+use crate::model::{Call, Operation};
 
 /// An enum of 200 variants is unlikely to have one that none of these gives.
 const SAMPLES: usize = 4096;
 /// A sample is random for this long, and then has zeros, which end every list and string.
 const RANDOM_BYTES: usize = 64;
-const SAMPLE_BYTES: usize = 512;
-/// Enough to show the combinations of a few nested enums.
+const SAMPLE_BYTES: usize = 8192;
+/// Strings and lists are looked for this far into an operation, since each place costs some decodings.
+const PROBED_BYTES: usize = 256;
+const MAX_ITEM_BYTES: usize = 64;
+/// Enough to show the combinations of a few nested enums. As many more may have sizes of their own.
 const FORMS_OF_A_KIND: usize = 32;
-const MAX_ITEM_BYTES: usize = 24;
 /// These flip a flag, and move a nested enum's tag to each quarter of its range.
 const FLIPS: [u8; 4] = [0x01, 0x40, 0x80, 0xc0];
 /// In a `Vec`, an odd byte comes before each item, and an even one ends the list.
@@ -24,10 +29,12 @@ const STOP: u8 = 0xfe;
 pub(super) struct Kind {
     pub id: KindId,
     pub name: String,
-    /// The first bytes, which choose the variant.
+    /// The first bytes, which choose the variant and nothing else.
     pub tag: Vec<u8>,
     /// The ways in which the bytes may go on. There are several if a field varies in size.
     pub forms: Vec<Vec<Part>>,
+    /// How many bytes were read of each form's sample.
+    sizes: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +61,8 @@ impl Kinds {
         let (mut rng, mut all) = (Rng::with_seed(0), Vec::<Kind>::new());
         let mut has_refusals = false;
         for _ in 0..SAMPLES {
+            // The watchdog's limit is for one sample.
+            Watch::of_this_thread().inspect(|watch| watch.go_on_to(Call::Default));
             let mut bytes = vec![0; SAMPLE_BYTES];
             rng.fill(&mut bytes[..RANDOM_BYTES]);
             let Some(reading) = (pair.read)(&bytes) else {
@@ -61,26 +70,48 @@ impl Kinds {
                 continue;
             };
             let sample = Sample { pair, bytes, reading };
-            if let Some(kind) = all.iter_mut().find(|kind| kind.id == reading.kind) {
-                let has_one_size = matches!(kind.forms[0][..], [] | [Part::Numbers(_)]);
-                if !has_one_size && kind.forms.len() < FORMS_OF_A_KIND {
-                    kind.forms.push(sample.form(kind.tag.len()));
-                }
-            } else {
-                let (name, tag) = (sample.name(), sample.tag());
-                all.push(Kind { id: reading.kind, name, forms: vec![sample.form(tag.len())], tag });
+            match all.iter_mut().find(|kind| kind.id == reading.kind) {
+                Some(kind) if kind.wants(reading.bytes_read) => kind.learn(&sample),
+                Some(_) => {}
+                None => all.push(Kind::of(&sample)),
             }
         }
         Self { pair, all, has_refusals }
     }
 
     pub fn find(&self, operation: &[u8]) -> Option<&Kind> {
-        let id = (self.pair.read)(operation)?.kind;
+        let id = unless_it_panics(|| (self.pair.read)(operation))??.kind;
         self.all.iter().find(|kind| kind.id == id)
     }
 }
 
 impl Kind {
+    fn of(sample: &Sample) -> Self {
+        let text = sample.text();
+        let name = text.split(['(', '{']).next().unwrap_or_default().trim().to_owned();
+        let (forms, sizes) = Default::default();
+        let mut kind = Self { id: sample.reading.kind, name, tag: sample.tag(), forms, sizes };
+        kind.learn(sample);
+        kind
+    }
+
+    /// Whether a sample of this size may show another form. One that reads on to the end of its zeros
+    /// is of a recursive type, and huge.
+    fn wants(&self, size: usize) -> bool {
+        let is_plain =
+            matches!(self.forms[..], [ref only] if matches!(only[..], [] | [Part::Numbers(_)]));
+        if self.sizes.contains(&size) {
+            !is_plain && size < SAMPLE_BYTES && self.forms.len() < FORMS_OF_A_KIND
+        } else {
+            size < SAMPLE_BYTES && self.forms.len() < 2 * FORMS_OF_A_KIND
+        }
+    }
+
+    fn learn(&mut self, sample: &Sample) {
+        self.forms.push(sample.form(self.tag.len()));
+        self.sizes.push(sample.reading.bytes_read);
+    }
+
     /// An operation of this kind, with the arguments of one of any kind.
     pub fn with_arguments_of(&self, operation: &[u8]) -> Operation {
         [&self.tag, operation.get(self.tag.len()..).unwrap_or_default()].concat().into()
@@ -103,31 +134,39 @@ struct Sample {
 }
 
 impl Sample {
-    /// It is only for the report.
-    fn name(&self) -> String {
-        let text = (self.pair.debug_text)(&self.bytes).unwrap_or_default();
-        text.split(['(', '{']).next().unwrap_or_default().trim().to_owned()
+    fn text(&self) -> String {
+        (self.pair.debug_text)(&self.bytes).unwrap_or_default()
     }
 
-    fn random_bytes_read(&self) -> usize {
-        self.reading.bytes_read.min(RANDOM_BYTES)
-    }
-
+    /// A handwritten `Arbitrary` may read an argument before the variant, or from the same byte.
     fn tag(&self) -> Vec<u8> {
         let decides = |&at: &usize| self.flipped(at).any(|other| other.kind != self.reading.kind);
-        let last = (0..self.random_bytes_read()).rfind(decides);
-        self.bytes[..last.map_or(0, |at| at + 1)].to_vec()
+        let last = (0..self.reading.bytes_read.min(RANDOM_BYTES)).rfind(decides);
+        let length =
+            (0..last.map_or(0, |at| at + 1)).take_while(|&at| !self.is_an_argument(at)).count();
+        self.bytes[..length].to_vec()
+    }
+
+    /// Whether another value of this byte gives another operation of the same kind. The characters
+    /// are taken in any order, as a `HashSet` prints them.
+    fn is_an_argument(&self, at: usize) -> bool {
+        let (mut bytes, own) = (self.bytes.clone(), sorted(&self.text()));
+        (0..=u8::MAX).any(|value| {
+            bytes[at] = value;
+            (self.pair.read)(&bytes).is_some_and(|other| other.kind == self.reading.kind)
+                && (self.pair.debug_text)(&bytes).is_some_and(|text| sorted(&text) != own)
+        })
     }
 
     fn form(&self, start: usize) -> Vec<Part> {
         let (mut parts, mut strings) = (Vec::new(), Vec::new());
         for at in start..self.reading.bytes_read {
-            let is_random = at < RANDOM_BYTES;
-            while is_random && strings.len() < RANDOM_BYTES && self.takes_text(at, &strings) {
+            let is_probed = at < PROBED_BYTES;
+            while is_probed && strings.len() < PROBED_BYTES && self.takes_text(at, &strings) {
                 parts.push(Part::Text);
                 strings.push((at, 0));
             }
-            if is_random && self.flipped(at).any(|other| other != self.reading) {
+            if is_probed && self.flipped(at).any(|other| other != self.reading) {
                 parts.extend(
                     (0..=MAX_ITEM_BYTES).find(|&size| self.takes_item(at, size)).map(Part::Items),
                 );

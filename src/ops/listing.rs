@@ -1,23 +1,37 @@
 //! A run as numbered lines, with repeats folded.
 
 use super::pair::PlainPair;
-use crate::diff::isolate::{Role, protect};
-use crate::model::{Call, InPlay, Operation};
+use super::play::unless_it_panics;
+use crate::model::Operation;
 use crate::text::printable;
 
 /// A fold shows three operations, so it takes this many to save a line.
 const MIN_FOLDED: usize = 4;
 
-/// What each operation's `Debug` says, on one line. Bytes that make none give an empty text.
+/// What the operation's `Debug` says, on one line. Bytes that make none give an empty text.
+pub(super) fn text(pair: &PlainPair, operation: &[u8]) -> String {
+    let text = unless_it_panics(|| (pair.debug_text)(operation).unwrap_or_default());
+    printable(text.as_deref().unwrap_or("(it cannot be shown)").trim().as_bytes())
+}
+
 pub(super) fn texts(pair: &PlainPair, run: &[Operation]) -> Vec<String> {
-    let text = |operation: &Operation| {
-        // A panic in the user's `Debug` must not lose the finding.
-        let in_play = InPlay::Operations([operation.clone()].into(), Call::Step(1));
-        let text = protect(Role::Checked(0), in_play, || (pair.debug_text)(operation));
-        let text = text.unwrap_or_else(|_| Some("(it cannot be shown)".to_owned()));
-        printable(text.unwrap_or_default().trim().as_bytes())
-    };
-    run.iter().map(text).collect()
+    run.iter().map(|operation| text(pair, operation)).collect()
+}
+
+/// A `HashSet` prints in another order each time, so an operation with one needs only the same
+/// characters.
+pub(super) fn has_text(pair: &PlainPair, operation: &[u8], wanted: &str) -> bool {
+    /// A set of two is all but sure to change its order within so many.
+    const TRIES: usize = 32;
+    let first = text(pair, operation);
+    first == wanted
+        || (sorted(&first) == sorted(wanted) && (0..TRIES).any(|_| text(pair, operation) != first))
+}
+
+pub(super) fn sorted(text: &str) -> Vec<u8> {
+    let mut bytes = Vec::from(text);
+    bytes.sort_unstable();
+    bytes
 }
 
 /// Operations in a row share a line if each number in them stays the same or keeps its step.
@@ -50,7 +64,10 @@ fn steps_between(earlier: &str, later: &str) -> Option<Vec<i128>> {
         if earlier == later {
             return Some(0);
         }
-        later.parse::<i128>().ok()?.checked_sub(earlier.parse().ok()?)
+        // Digits with a zero before them, as in 0.05, are not the number that they would parse to.
+        let number =
+            |word: &str| word.parse::<i128>().ok().filter(|number| number.to_string() == word);
+        number(later)?.checked_sub(number(earlier)?)
     };
     (earlier.len() == later.len()).then(|| earlier.into_iter().zip(later).map(step).collect())?
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pair::{KindId, PlainPair};
 use crate::diff::isolate::{Loss, NoOutcome, Role, Watch, protect};
-use crate::model::{Call, InPlay, Operation};
+use crate::model::{Call, InPlay, Operation, Verdict};
 
 /// A run that went wrong.
 #[derive(Clone)]
@@ -24,6 +24,15 @@ impl Fault {
         };
         Self { operations: run[..started].to_vec(), call, cause }
     }
+
+    /// A panic is how a pair tells of a difference.
+    pub fn verdict(&self) -> Verdict {
+        match self.cause {
+            NoOutcome::Panic(_) => Verdict::WA,
+            NoOutcome::Crash(..) => Verdict::RE,
+            _ => Verdict::TLE,
+        }
+    }
 }
 
 impl From<Loss> for Fault {
@@ -33,9 +42,20 @@ impl From<Loss> for Fault {
     }
 }
 
-/// Gives the kind of each operation that was done. The contents are compared whenever the number of
-/// operations has doubled and at the end, so a replay makes just the same calls.
-pub(super) fn play(pair: &PlainPair, run: &[Operation]) -> Result<Vec<KindId>, Fault> {
+/// When the contents are compared, besides at the end.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Comparing {
+    /// The operations alone decide that, so a replay makes just the same calls as the search did.
+    AtDoublings,
+    AtEveryStep,
+}
+
+/// Gives the kind of each operation that was done.
+pub(super) fn play(
+    pair: &PlainPair,
+    run: &[Operation],
+    comparing: Comparing,
+) -> Result<Vec<KindId>, Fault> {
     let (watch, shared) = (Watch::of_this_thread(), Arc::<[Operation]>::from(run));
     let in_play = |call| InPlay::Operations(shared.clone(), call);
     let (mut call, mut both, mut kinds) = (Call::Default, None, Vec::with_capacity(run.len()));
@@ -48,7 +68,8 @@ pub(super) fn play(pair: &PlainPair, run: &[Operation]) -> Result<Vec<KindId>, F
         for (count, operation) in (1..).zip(run) {
             go_on_to(Call::Step(count));
             kinds.extend(both.step(operation));
-            if count.is_power_of_two() && count < run.len() {
+            let is_due = comparing == Comparing::AtEveryStep || count.is_power_of_two();
+            if is_due && count < run.len() {
                 go_on_to(Call::Compare(count));
                 both.compare();
             }
@@ -72,7 +93,12 @@ pub(super) fn play_until_it_fails(
     const MAX_PLAYS: usize = 100;
     const MAX_OPERATIONS: usize = 20_000;
     for _ in 1..MAX_PLAYS.min(MAX_OPERATIONS / run.len().max(1)) {
-        play(pair, run)?;
+        play(pair, run, Comparing::AtDoublings)?;
     }
-    play(pair, run)
+    play(pair, run, Comparing::AtDoublings)
+}
+
+/// For a call of the user's `Arbitrary` or `Debug` outside a run, whose panic must not lose a finding.
+pub(super) fn unless_it_panics<T>(call: impl FnOnce() -> T) -> Option<T> {
+    protect(Role::Checked(0), InPlay::Operations(Arc::default(), Call::Default), call).ok()
 }

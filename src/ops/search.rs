@@ -9,8 +9,10 @@ use super::kinds::Kinds;
 use super::pair::{Pair, PlainPair};
 use super::settle::Subject;
 use super::trial::Trial;
-use crate::diff::isolate::Guards;
-use crate::report::Report;
+use crate::diff::Detail;
+use crate::diff::isolate::{EngineThread, Guards, NoOutcome, Role, protect};
+use crate::model::{Call, InPlay, Verdict};
+use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Budget, CheckError, Replay, all_cores, assert_passed, run_in_turn};
 use crate::store::FindingStore;
 
@@ -138,9 +140,28 @@ impl PlainSearch {
         }
     }
 
+    /// An operation may hold a structure that its `Arbitrary` builds, so this is guarded too.
+    fn learn_the_kinds(&self) -> Result<Kinds, NoOutcome> {
+        let (pair, in_play) = (self.pair, InPlay::Operations(Arc::default(), Call::Default));
+        let learn = move || protect(Role::Checked(0), in_play, || Kinds::of(pair));
+        EngineThread::new(self.guards).run(learn).unwrap_or_else(|loss| Err(loss.cause))
+    }
+
+    /// There is nothing to save, since every search starts with the same samples.
+    fn report_on_the_enum(&self, cause: NoOutcome) -> Report {
+        let verdict = if let NoOutcome::Hang(_) = cause { Verdict::TLE } else { Verdict::RE };
+        let summary = format!("before any run, the operations' `Arbitrary` or `Debug` {cause}");
+        let mut report = Report::titled(self.pair.name, Header::new(Command::Ops));
+        report.add_finding(FindingReport::new(verdict, summary, Detail::default()));
+        report
+    }
+
     fn run(&self) -> Result<Report, CheckError> {
         run_in_turn(&mut |rerun| {
-            let kinds = Arc::new(Kinds::of(self.pair));
+            let kinds = match self.learn_the_kinds() {
+                Ok(kinds) => Arc::new(kinds),
+                Err(cause) => return Ok(self.report_on_the_enum(cause)),
+            };
             let subject = Subject { kinds, guards: self.guards, folder: None, rerun };
             if let Some(Replay { path, may_be_idle }) = Replay::asked_for(self.replay.clone())? {
                 let mut trial = Trial::new(subject, None);

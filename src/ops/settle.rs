@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::finding_text::to_text;
 use super::kinds::Kinds;
 use super::listing::{folded, texts};
-use super::play::{Fault, play, play_until_it_fails};
+use super::play::{Comparing, Fault, play, play_until_it_fails};
 use super::shrink::Shrinker;
 use crate::diff::isolate::{EngineThread, Guards, NoOutcome, lock};
 use crate::diff::{Detail, Label, Tries};
@@ -42,46 +42,65 @@ impl Subject {
     pub fn settle(&self, first: Fault) -> FindingReport {
         let before = self.save(&first, &[]);
         let mut notes = Vec::new();
-        let mut smallest = match first.cause {
-            NoOutcome::Panic(_) => self.shrink_a_panic(&first, &mut notes),
-            NoOutcome::Crash(..) => Some(self.shrink_a_crash(&first)),
-            // Each try would wait for the limit.
-            _ => Some(first.clone()),
+        let smallest = match first.cause {
+            NoOutcome::Panic(_) => self.shrink_and_confirm(&first, &mut notes),
+            _ => Some(self.shrink_a_loss(&first, &mut notes)),
         };
-        let is_a_panic = matches!(first.cause, NoOutcome::Panic(_));
-        let fails = |fault: &Fault| self.fails_in_a_new_process(&fault.operations);
-        if is_a_panic && smallest.as_ref().and_then(fails) != Some(true) {
-            match fails(&first) {
-                Some(true) => {
-                    notes.push(
-                        "it is not shrunk, since the pair keeps something from run to run"
-                            .to_owned(),
-                    );
-                    smallest = Some(first.clone());
-                }
-                Some(false) => smallest = None,
-                None => {}
-            }
-        }
-
         let fault = smallest.as_ref().unwrap_or(&first);
-        let original =
-            if fault.operations == first.operations { &[] } else { &first.operations[..] };
-        let mut report = self.explain(fault, &self.save(fault, original).in_place_of(before));
-        if !original.is_empty() {
-            report.detail.field(
-                Label::Shrunk,
-                format!("from {}", counted(original.len() as u64, "operation")),
-            );
+        let mut report =
+            self.explain(fault, &self.save(fault, &first.operations).in_place_of(before));
+        if fault.operations != first.operations {
+            let original = counted(first.operations.len() as u64, "operation");
+            report.detail.field(Label::Shrunk, format!("from {original}"));
         }
         notes.into_iter().for_each(|note| report.detail.field(Label::Note, note));
         FindingReport { flaky: smallest.is_none(), ..report }
     }
 
-    /// `None` if it does not fail on a fresh thread.
-    fn shrink_a_panic(&self, first: &Fault, notes: &mut Vec<String>) -> Option<Fault> {
+    /// The smallest form that fails from a clean start, if any does. What a pair keeps from run to run
+    /// may mislead the shrinker.
+    fn shrink_and_confirm(&self, first: &Fault, notes: &mut Vec<String>) -> Option<Fault> {
+        let shrunk = self.shrink_a_panic(&first.operations, Comparing::AtDoublings, notes);
+        let fails =
+            |fault: &Fault| Some(self.verdict_in_a_new_process(&fault.operations)? != Verdict::AC);
+        if shrunk.as_ref().and_then(fails) == Some(true) {
+            return shrunk;
+        }
+        let Some(fails_unshrunk) = fails(first) else { return shrunk };
+        if fails_unshrunk {
+            notes.push(
+                "it is not shrunk, since the pair keeps something from run to run".to_owned(),
+            );
+        }
+        fails_unshrunk.then(|| first.clone())
+    }
+
+    /// A step often hangs or crashes on contents that an earlier one has left wrong. Comparing at
+    /// every step keeps the shrinker from meeting that again.
+    fn shrink_a_loss(&self, first: &Fault, notes: &mut Vec<String>) -> Fault {
+        if let Call::Step(count) = first.call
+            && let Some(earlier) =
+                self.shrink_a_panic(&first.operations[..count - 1], Comparing::AtEveryStep, notes)
+        {
+            notes.push(format!("the original run goes on, and {}", summary(first)));
+            return earlier;
+        }
+        match first.cause {
+            NoOutcome::Crash(..) => self.shrink_a_crash(first),
+            // Each try would wait for the limit.
+            _ => first.clone(),
+        }
+    }
+
+    /// `None` if the run does not fail on a fresh thread.
+    fn shrink_a_panic(
+        &self,
+        run: &[Operation],
+        comparing: Comparing,
+        notes: &mut Vec<String>,
+    ) -> Option<Fault> {
         let best = Arc::new(Mutex::new(None));
-        let (kinds, run, shared) = (self.kinds.clone(), first.operations.clone(), best.clone());
+        let (kinds, run, shared) = (self.kinds.clone(), run.to_vec(), best.clone());
         let shrunk = EngineThread::new(self.guards).run(move || {
             let Err(again) = play_until_it_fails(&kinds.pair, &run) else { return };
             let (tries, found) = (&Tries::new(OPERATIONS_TO_SHRINK), &|fault: &Fault| {
@@ -91,7 +110,7 @@ impl Subject {
                 let mut fault = None;
                 for _ in 0..FAILURES_IN_A_ROW {
                     tries.spend(COST_OF_A_PLAY + run.len() as u64);
-                    fault = Some(play(&kinds.pair, run).err()?);
+                    fault = Some(play(&kinds.pair, run, comparing).err()?);
                 }
                 fault
             };
@@ -111,7 +130,7 @@ impl Subject {
         lock(&best).take()
     }
 
-    /// A new process tells only whether a run fails, so the crash is put down to its last operation.
+    /// A new process tells only that a run crashes, so the crash is put down to its last operation.
     fn shrink_a_crash(&self, first: &Fault) -> Fault {
         let (best, tries) = (Mutex::new(first.clone()), &Tries::new(TRIES_OF_A_CRASH));
         let fails = &|run: &[Operation]| {
@@ -122,30 +141,25 @@ impl Subject {
                 other => other,
             };
             let fault = || Fault { operations: run.to_vec(), call, cause: first.cause.clone() };
-            self.fails_in_a_new_process(run)?.then(fault)
+            (self.verdict_in_a_new_process(run)? == Verdict::RE).then(fault)
         };
         let found = &|fault: &Fault| *lock(&best) = fault.clone();
         Shrinker { kinds: &self.kinds, tries, fails, found, best: first.clone() }.run();
         lock(&best).clone()
     }
 
-    fn fails_in_a_new_process(&self, run: &[Operation]) -> Option<bool> {
-        self.rerun.fails_in_a_new_process(&to_text(&self.kinds.pair, [run, &[]]))
+    fn verdict_in_a_new_process(&self, run: &[Operation]) -> Option<Verdict> {
+        self.rerun.verdict_in_a_new_process(&to_text(&self.kinds.pair, run, &[]))
     }
 
     fn save(&self, fault: &Fault, original: &[Operation]) -> FindingFiles {
         let Some(folder) = &self.folder else { return FindingFiles::default() };
-        let text = to_text(&self.kinds.pair, [&fault.operations, original]);
+        let text = to_text(&self.kinds.pair, &fault.operations, original);
         FindingFiles::save_text(folder, &text, &summary(fault))
     }
 
     pub fn explain(&self, fault: &Fault, files: &FindingFiles) -> FindingReport {
-        let (verdict, panic) = match &fault.cause {
-            NoOutcome::Panic(panic) => (Verdict::WA, Some(panic)),
-            NoOutcome::Crash(_, panic) => (Verdict::RE, panic.as_ref()),
-            _ => (Verdict::TLE, None),
-        };
-        let mut report = FindingReport::new(verdict, summary(fault), Detail::default());
+        let mut report = FindingReport::new(fault.verdict(), summary(fault), Detail::default());
         report.operations = texts(&self.kinds.pair, &fault.operations);
         if let Some((last, earlier)) = report.operations.split_last() {
             let mut lines = folded(earlier);
@@ -157,7 +171,7 @@ impl Subject {
             }
             report.detail.text(format!("WRONG:    {}  {last}", earlier.len() + 1));
         }
-        if let Some(panic) = panic {
+        if let NoOutcome::Panic(panic) | NoOutcome::Crash(_, Some(panic)) = &fault.cause {
             report.detail.field(Label::Message, &panic.message);
             report.add_backtrace(&panic.backtrace);
         }

@@ -8,14 +8,13 @@ use std::time::Instant;
 
 use super::arguments::log_uniform;
 use super::draw::{MAX_LENGTH, draw};
-use super::finding_text::{self, Reading};
+use super::finding_text::{self, Saved, SavedRuns};
 use super::fuzz_input;
 use super::kinds::Kinds;
 use super::pair::KindId;
-use super::play::{Fault, play, play_until_it_fails};
+use super::play::{Comparing, Fault, play, play_until_it_fails};
 use super::settle::Subject;
 use crate::diff::isolate::{EngineThread, NoOutcome, is_dying, lock};
-use crate::model::Operation;
 use crate::model::random::rng_for;
 use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Budget, Rerun};
@@ -72,16 +71,16 @@ impl Trial {
     pub fn replay(&mut self, path: &Path) -> Result<(), FileError> {
         for file in replay::list(path)? {
             let Some(runs) = self.load(&file)? else { continue };
-            let is_unshrunk = runs[1].is_empty();
+            let is_unshrunk = runs.original.is_empty();
             let (kinds, counts) = (self.subject.kinds.clone(), self.counts.clone());
             let played = EngineThread::new(self.subject.guards).run(move || {
-                let mut done = play_until_it_fails(&kinds.pair, &runs[0])?;
-                done.extend(play_until_it_fails(&kinds.pair, &runs[1])?);
+                let mut done = play_until_it_fails(&kinds.pair, &runs.shrunk)?;
+                done.extend(play_until_it_fails(&kinds.pair, &runs.original)?);
                 lock(&counts).add(&count_kinds(&kinds, &done));
-                Ok(())
+                Ok::<(), Fault>(())
             });
             if let Err(fault) = played.unwrap_or_else(|loss| Err(loss.into())) {
-                Rerun::answer(true);
+                Rerun::answer(fault.verdict());
                 self.report.add_finding(self.settle_saved(fault, file, is_unshrunk));
                 self.report.counts.replayed += 1;
                 break;
@@ -92,25 +91,27 @@ impl Trial {
     }
 
     /// `None` for a file that is not for this pair.
-    fn load(&mut self, file: &Path) -> Result<Option<[Vec<Operation>; 2]>, FileError> {
+    fn load(&mut self, file: &Path) -> Result<Option<SavedRuns>, FileError> {
         if !is_finding(file) {
             let is_a_fuzzers = file.extension().is_none();
             let bytes = is_a_fuzzers.then(|| files::read(file)).transpose()?;
-            return Ok(bytes.map(|bytes| [fuzz_input::decode(&bytes), Vec::new()]));
+            return Ok(bytes.map(|bytes| SavedRuns {
+                shrunk: fuzz_input::decode(&bytes),
+                ..SavedRuns::default()
+            }));
         }
         let (kinds, name) = (&self.subject.kinds, file.display());
         match finding_text::read(kinds, &files::read_text(file)?).map_err(|cause| FileError::about(file, cause))? {
-            Reading::OfAGame => {}
-            Reading::Runs { runs, is_retagged } => {
-                if is_retagged {
-                    self.report.notes.push(format!("{name} was saved before the enum changed, so its operations were found by their text"));
-                }
+            Saved::OfAGame => {}
+            Saved::Runs(runs) => {
+                let note = |migration| format!("{name} was saved before the enum changed, so {migration}");
+                self.report.notes.extend(runs.migration.map(note));
                 return Ok(Some(runs));
             }
-            Reading::Changed { pair, cause } if pair == kinds.pair.name => self.report.add_gap(format!(
+            Saved::Changed { pair, cause } if pair == kinds.pair.name => self.report.add_gap(format!(
                 "{name} cannot be replayed, since the enum has changed: {cause}; make a test of it by hand, or delete it"
             )),
-            Reading::Changed { pair, .. } => {
+            Saved::Changed { pair, .. } => {
                 let note = format!("findings for {pair} were not replayed, since they have other operations");
                 if !self.report.notes.contains(&note) {
                     self.report.notes.push(note);
@@ -146,7 +147,10 @@ impl Trial {
                 let longest =
                     MAX_LENGTH.min((number as usize + 1).saturating_mul(LENGTH_GAINED_A_RUN));
                 let length = log_uniform(rng, longest);
-                let done = count_kinds(&kinds, &play(&kinds.pair, &draw(&kinds, rng, length))?);
+                let done = count_kinds(
+                    &kinds,
+                    &play(&kinds.pair, &draw(&kinds, rng, length), Comparing::AtDoublings)?,
+                );
                 lock(&counts).add(&done);
             }
             Ok(())

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::path::PathBuf;
 
 use super::{OpenCheck, Rerun};
+use crate::model::Verdict;
 use crate::report::Report;
 use crate::store::{FileError, replay};
 
@@ -30,7 +31,7 @@ pub(crate) fn run_in_turn(
         let open = OpenCheck::start();
         let report = check(Rerun::of_this_thread(checks_before))
             .map_err(|cause| CheckError(cause.to_string()))?;
-        Rerun::answer(false);
+        Rerun::answer(Verdict::AC);
         open.finish(&report);
         report
     };

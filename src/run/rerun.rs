@@ -9,15 +9,17 @@ use std::{env, fs, thread};
 
 use super::CargoBuild;
 use crate::diff::isolate::{exit_now, interrupted};
+use crate::model::Verdict;
 use crate::store::finding_file;
 use crate::text::{shell_path, shell_word};
 
 const REPLAY_VARIABLE: &str = "TWINDECK_REPLAY";
 /// Set in a process that we start. It holds the number of checks that the process is to pass over.
 const RETRY_VARIABLE: &str = "TWINDECK_RETRY";
-/// How such a process answers. Any other status means that it did not get as far as the check.
-const FAILS: i32 = 71;
-const PASSES: i32 = 72;
+/// Such a process answers with this exit status plus the number of its verdict. Any other status
+/// means that it did not get as far as the check.
+const FIRST_ANSWER: i32 = 71;
+const ANSWERS: [Verdict; 4] = [Verdict::AC, Verdict::WA, Verdict::TLE, Verdict::RE];
 /// The process has a watchdog of its own, so this is only for a test that is slow before its check.
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
@@ -92,8 +94,8 @@ impl Rerun {
         *IS_ASKED
     }
 
-    /// Whether a finding of this text shows a fault in a new process. `None` if that cannot be asked.
-    pub fn fails_in_a_new_process(&self, finding: &str) -> Option<bool> {
+    /// What a finding of this text comes to in a new process. `None` if that cannot be asked.
+    pub fn verdict_in_a_new_process(&self, finding: &str) -> Option<Verdict> {
         self.arguments(Path::new(""))?;
         let folder = tempfile::tempdir().ok()?;
         let path = folder.path().join("tried").with_extension(finding_file::EXTENSION);
@@ -114,12 +116,8 @@ impl Rerun {
             thread::sleep(Duration::from_millis(2));
         }
         let _ = child.kill();
-        child
-            .wait()
-            .ok()?
-            .code()
-            .filter(|code| [FAILS, PASSES].contains(code))
-            .map(|code| code == FAILS)
+        let status = child.wait().ok()?.code()?;
+        ANSWERS.into_iter().find(|&verdict| FIRST_ANSWER + verdict as i32 == status)
     }
 
     /// In a process that we have started, the number of checks before the one that is asked about.
@@ -128,9 +126,9 @@ impl Rerun {
     }
 
     /// Ends such a process with its answer. Any other goes on.
-    pub fn answer(fails: bool) {
+    pub fn answer(verdict: Verdict) {
         if Self::checks_to_pass_over().is_some() {
-            exit_now(if fails { FAILS } else { PASSES });
+            exit_now(FIRST_ANSWER + verdict as i32);
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::diff::{
     shrink_position,
 };
 use crate::judge::TestFiles;
-use crate::model::{Finding, InPlay, Measures, PlainCase, Rules};
+use crate::model::{Finding, InPlay, Measures, PlainCase, Rules, Verdict};
 use crate::report::{FindingReport, Shuffles, trace_of_deck};
 use crate::store::{FindingFiles, FuzzTarget, Saved, finding_file};
 use crate::text::{counted, shell_path};
@@ -231,8 +231,9 @@ impl Harness {
     /// Only a new process resets a `static` and the engine itself. A fresh thread is the next best.
     fn repeats(self: &Arc<Self>, failure: &Failure, earlier: &[PlainCase]) -> bool {
         let finding = Finding { earlier: earlier.to_vec(), ..Finding::of(failure.in_play.cases()) };
-        if let Some(fails) = self.rerun.fails_in_a_new_process(&finding_file::to_text(&finding)) {
-            return fails;
+        if let Some(verdict) = self.rerun.verdict_in_a_new_process(&finding_file::to_text(&finding))
+        {
+            return verdict != Verdict::AC;
         }
         let (failure, is_fatal) = (failure.clone(), failure.is_fatal());
         let played = self.on_a_fresh_thread(move |harness| {

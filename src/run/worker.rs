@@ -91,7 +91,7 @@ impl Worker {
 
     /// Counts a failure; if it is the first of its kind, settles it. Each file is a fault of its own.
     pub fn record(&self, failure: Failure) {
-        Rerun::answer(true);
+        Rerun::answer(failure.verdict());
         let Run { harness, plan, faults, .. } = &*self.run;
         if harness.fail_fast || failure.is_fatal() {
             self.run.has_stopped.store(true, SeqCst);

@@ -1,10 +1,10 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 use std::{panic, thread};
 
-use arbitrary::Arbitrary;
+use arbitrary::{Arbitrary, Unstructured};
 use twindeck::Report;
 use twindeck::ops::{self, Pair, Search};
 
@@ -32,6 +32,7 @@ const HANGS_AT_10: u8 = 3;
 const ABORTS_AT_10: u8 = 4;
 const PANICS_IN_DROP_AT_10: u8 = 5;
 const SOMETIMES_PANICS_AT_10: u8 = 6;
+const LOSES_THE_40TH_AND_THEN_ABORTS: u8 = 7;
 
 impl<const FAULT: u8> Pair for Sets<FAULT> {
     type Op = Op;
@@ -41,7 +42,10 @@ impl<const FAULT: u8> Pair for Sets<FAULT> {
         match *op {
             Op::Insert(key) => {
                 if let Err(at) = mine.binary_search(&key)
-                    && (FAULT, mine.len()) != (LOSES_THE_40TH, 39)
+                    && !matches!(
+                        (FAULT, mine.len()),
+                        (LOSES_THE_40TH | LOSES_THE_40TH_AND_THEN_ABORTS, 39)
+                    )
                 {
                     mine.insert(at, key);
                 }
@@ -64,6 +68,7 @@ impl<const FAULT: u8> Pair for Sets<FAULT> {
         match (FAULT, mine.len()) {
             (HANGS_AT_10, 10) => thread::sleep(Duration::MAX),
             (ABORTS_AT_10, 10) => std::process::abort(),
+            (LOSES_THE_40TH_AND_THEN_ABORTS, _) if plain.len() > 40 => std::process::abort(),
             (SOMETIMES_PANICS_AT_10, 10) => assert!(RandomState::new().hash_one(0) % 2 == 0),
             _ => {}
         }
@@ -146,7 +151,7 @@ fn a_kind_that_was_never_drawn_is_named_and_no_operation_is_no_pass() {
     #[derive(Debug)]
     struct Never;
     impl Arbitrary<'_> for Never {
-        fn arbitrary(_: &mut arbitrary::Unstructured) -> arbitrary::Result<Self> {
+        fn arbitrary(_: &mut Unstructured) -> arbitrary::Result<Self> {
             Err(arbitrary::Error::IncorrectFormat)
         }
     }
@@ -297,6 +302,111 @@ fn an_abort_is_shrunk_in_new_processes_and_its_command_replays_it() {
     assert!(again.err.contains("RE: at operation 10,"), "{again:?}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_crash_on_contents_that_were_wrong_already_gives_the_earlier_step() {
+    if part().is_some() {
+        return Search::<Sets<LOSES_THE_40TH_AND_THEN_ABORTS>>::new().runs(10_000).jobs(1).assert();
+    }
+    let ran = Ran::from(Folder::new().this_test("abort").output().unwrap()).exits(1);
+    assert!(
+        ran.err.contains("WA: after operation 40, `compare`") && ran.err.contains("SIGABRT"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn an_argument_before_the_variant_is_drawn_as_any_other() {
+    #[derive(Debug)]
+    enum KeyFirst {
+        Insert(u32),
+        Remove(u32),
+    }
+    impl Arbitrary<'_> for KeyFirst {
+        fn arbitrary(bytes: &mut Unstructured) -> arbitrary::Result<Self> {
+            let key = bytes.arbitrary()?;
+            Ok(if bytes.arbitrary()? { Self::Insert(key) } else { Self::Remove(key) })
+        }
+    }
+    #[derive(Default)]
+    struct Keys(HashSet<u32>);
+    impl Pair for Keys {
+        type Op = KeyFirst;
+
+        fn step(&mut self, op: &KeyFirst) {
+            match op {
+                KeyFirst::Insert(key) => _ = self.0.insert(*key),
+                KeyFirst::Remove(key) => assert!(!self.0.contains(key)),
+            }
+        }
+
+        fn compare(&self) {}
+    }
+    assert_eq!(found::<Keys>().failing_operations().len(), 2);
+}
+
+#[test]
+fn large_fields_rare_variants_and_recursive_types_are_reached() {
+    #[derive(Debug, Arbitrary)]
+    #[rustfmt::skip]
+    enum Act { A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, Extend(Vec<u16>) }
+    #[derive(Debug, Arbitrary)]
+    enum Tree {
+        Node(Box<Tree>, Box<Tree>),
+        Leaf(u8),
+    }
+    #[derive(Debug, Arbitrary)]
+    enum Large {
+        Left(Act),
+        Right(Act),
+        Page(Box<[u8; 1024]>),
+        Keys([u8; 64], Vec<[u8; 32]>),
+        Graft(Tree),
+    }
+    pair!(Left, |op: Large| assert!(
+        !matches!(op, Large::Left(Act::Extend(list)) if list.len() > 20)
+    ));
+    pair!(Right, |op: Large| assert!(
+        !matches!(op, Large::Right(Act::Extend(list)) if list.len() > 20)
+    ));
+    pair!(Page, |op: Large| assert!(!matches!(op, Large::Page(page) if page[1023] == 255)));
+    pair!(Keys, |op: Large| assert!(!matches!(op, Large::Keys([0, ..], keys) if keys.len() > 20)));
+    pair!(Graft, |op: Large| if let Large::Graft(Tree::Node(left, right)) = op {
+        assert!(!matches!((&**left, &**right), (Tree::Leaf(0), Tree::Node(..))))
+    });
+    for report in
+        [found::<Left>(), found::<Right>(), found::<Page>(), found::<Keys>(), found::<Graft>()]
+    {
+        assert_eq!(report.failing_operations().len(), 1, "{report}");
+    }
+}
+
+#[test]
+fn an_operation_that_prints_in_any_order_replays() {
+    pair!(Faulty, |op: HashSet<u8>| assert!(op.len() < 7));
+    pair!(Mended, |_op: HashSet<u8>| ());
+    let folder = Folder::new();
+    for runs in [10_000, 0] {
+        let report = search::<Faulty>(&folder).runs(runs).run().unwrap();
+        assert!(has_finding(&report) && !report.to_string().contains("flaky"), "{report}");
+        the_finding(&folder);
+    }
+    says(&search::<Mended>(&folder).runs(0).run().unwrap(), "no difference in 1 run");
+}
+
+#[test]
+fn a_panic_while_an_operation_is_made_is_a_finding() {
+    #[derive(Debug)]
+    struct Broken;
+    impl Arbitrary<'_> for Broken {
+        fn arbitrary(_: &mut Unstructured) -> arbitrary::Result<Self> {
+            panic!("no room")
+        }
+    }
+    pair!(Unmade, |_op: Broken| ());
+    says(&found::<Unmade>(), "`Arbitrary` or `Debug` panics at");
+}
+
 /// Format 1, for `Op` as it is above.
 const FINDING: &str = "twindeck finding 1\ngame: operations on NAME\n\
     op: 0x000000100700 Insert(7)\nop: 0x000000900700 Contains(7)\noriginal: 0x000000f0 Clear\n# A comment\n";
@@ -311,7 +421,6 @@ fn replayed<P: Pair>(file: impl AsRef<[u8]>) -> Result<Report, twindeck::CheckEr
 fn a_finding_follows_an_edit_of_the_enum_or_says_that_it_cannot() {
     #[derive(Debug, Arbitrary)]
     enum Reordered {
-        Clear,
         Contains(u16),
         Len,
         Insert(u16),
@@ -336,8 +445,9 @@ fn a_finding_follows_an_edit_of_the_enum_or_says_that_it_cannot() {
     assert!(report.passed());
     says(&report, "findings for NAME were not replayed");
     let report = replayed::<Moved>(FINDING).unwrap();
-    assert_eq!(report.failing_operations(), ["Insert(7)", "Contains(7)"]);
-    says(&report, "saved before the enum changed");
+    assert_eq!(report.failing_operations(), ["Contains(7)"]);
+    says(&report, "from 2 operations");
+    says(&report, "saved before the enum changed, so its original run lacks");
 }
 
 #[test]
