@@ -1,6 +1,7 @@
 //! The shape of `src/`: the two engines of a game are independent, and files depend one way.
 
 mod imports;
+mod snippets;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,5 +1,16 @@
 //! Operations of the real crate that the stand-in lacks. They are declared so that an edit which uses
 //! one compiles, and is called unsupported by name.
+//!
+//! | operation | where it is supported |
+//! |---|---|
+//! | `to_bitmask`, and the bit operations and shifts of its result | anywhere |
+//! | comparing such masks | in the test of the pick-up loop, and in a `debug_assert` that they are equal |
+//! | `all_true`, `any_true` | in a `debug_assert` about every lane |
+//! | `reduce_max` | in `max_pairs` |
+//! | indexing a vector, and those in this file, such as `max` and `from_bitmask` | nowhere |
+//!
+//! Any other operation that the stand-in lacks does not compile, and the compiler names it. The same goes for arithmetic on a `u32` in
+//! the kernels, and for a cast between it and another type. To support an operation, add it to the stand-in and to its enumeration.
 
 use std::ops::{BitOr, BitXor, Mul};
 
