@@ -4,6 +4,7 @@ use crate::support::*;
 
 #[test]
 fn the_census_matches_the_known_tables() {
+    // The games with no hit are in OEIS A059074 and A059056, and the last are the derangements of 8.
     let census = |sizes: &str| {
         let report = run(&format!("exhaust {sizes} --json")).exits(0).report();
         json!([report["outcomes"], report["events"]["never a hit"]])

@@ -69,7 +69,9 @@ impl<const FAULT: u8> Pair for Sets<FAULT> {
             (HANGS_AT_10, 10) => thread::sleep(Duration::MAX),
             (ABORTS_AT_10, 10) => std::process::abort(),
             (LOSES_THE_40TH_AND_THEN_ABORTS, _) if plain.len() > 40 => std::process::abort(),
-            (SOMETIMES_PANICS_AT_10, 10) => assert!(RandomState::new().hash_one(0) % 2 == 0),
+            (SOMETIMES_PANICS_AT_10, 10) => {
+                assert!(RandomState::new().hash_one(0).is_multiple_of(2))
+            }
             _ => {}
         }
     }
