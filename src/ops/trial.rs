@@ -1,6 +1,6 @@
 //! One run of the check on a pair: its saved findings, and then fresh runs on many threads.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::thread;
@@ -15,6 +15,7 @@ use super::pair::KindId;
 use super::play::{Comparing, Fault, play, play_until_it_fails};
 use super::settle::Subject;
 use crate::diff::isolate::{EngineThread, NoOutcome, is_dying, lock};
+use crate::model::Operation;
 use crate::model::random::rng_for;
 use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Budget, Rerun};
@@ -71,22 +72,24 @@ impl Trial {
     pub fn replay(&mut self, path: &Path) -> Result<(), FileError> {
         for file in replay::list(path)? {
             let Some(runs) = self.load(&file)? else { continue };
-            let is_unshrunk = runs.original.is_empty();
+            let settled = (!runs.original.is_empty()).then(|| runs.shrunk.clone());
             let (kinds, counts) = (self.subject.kinds.clone(), self.counts.clone());
             let played = EngineThread::new(self.subject.guards).run(move || {
-                let mut done = play_until_it_fails(&kinds.pair, &runs.shrunk)?;
-                done.extend(play_until_it_fails(&kinds.pair, &runs.original)?);
-                lock(&counts).add(&count_kinds(&kinds, &done));
+                for run in [runs.shrunk, runs.original] {
+                    let done = play_until_it_fails(&kinds.pair, &run)?;
+                    lock(&counts).add(&count_kinds(&kinds, &done));
+                }
                 Ok::<(), Fault>(())
             });
-            if let Err(fault) = played.unwrap_or_else(|loss| Err(loss.into())) {
+            let played = played.unwrap_or_else(|loss| Err(loss.into()));
+            let has_passed_a_run = std::mem::take(&mut lock(&self.counts).runs) > 0;
+            self.report.counts.replayed += u64::from(has_passed_a_run || played.is_err());
+            if let Err(fault) = played {
                 Rerun::answer(fault.verdict());
-                self.report.add_finding(self.settle_saved(fault, file, is_unshrunk));
-                self.report.counts.replayed += 1;
+                self.report.add_finding(self.explain_saved(fault, &file, settled));
                 break;
             }
         }
-        self.report.counts.replayed += std::mem::take(&mut lock(&self.counts).runs);
         Ok(())
     }
 
@@ -101,18 +104,21 @@ impl Trial {
             }));
         }
         let (kinds, name) = (&self.subject.kinds, file.display());
-        match finding_text::read(kinds, &files::read_text(file)?).map_err(|cause| FileError::about(file, cause))? {
+        let saved = finding_text::read(kinds, &files::read_text(file)?);
+        match saved.map_err(|cause| FileError::about(file, cause))? {
             Saved::OfAGame => {}
             Saved::Runs(runs) => {
-                let note = |migration| format!("{name} was saved before the enum changed, so {migration}");
+                let note =
+                    |migration| format!("{name} was saved before the enum changed, so {migration}");
                 self.report.notes.extend(runs.migration.map(note));
                 return Ok(Some(runs));
             }
-            Saved::Changed { pair, cause } if pair == kinds.pair.name => self.report.add_gap(format!(
-                "{name} cannot be replayed, since the enum has changed: {cause}; make a test of it by hand, or delete it"
-            )),
+            Saved::Changed { pair, cause } if pair == kinds.pair.name => {
+                let advice = "make a test of it by hand, or delete it";
+                self.report.add_gap(format!("{name} is for an earlier enum: {cause}; {advice}"));
+            }
             Saved::Changed { pair, .. } => {
-                let note = format!("findings for {pair} were not replayed, since they have other operations");
+                let note = format!("findings for {pair} were not replayed: it has another enum");
                 if !self.report.notes.contains(&note) {
                     self.report.notes.push(note);
                 }
@@ -121,11 +127,23 @@ impl Trial {
         Ok(None)
     }
 
-    fn settle_saved(&self, fault: Fault, file: PathBuf, is_unshrunk: bool) -> FindingReport {
-        if is_unshrunk && self.subject.folder.is_some() {
-            return self.subject.settle(fault);
+    /// Only the run that was `settled` before is known to end at its first wrong step.
+    fn explain_saved(
+        &self,
+        fault: Fault,
+        file: &Path,
+        settled: Option<Vec<Operation>>,
+    ) -> FindingReport {
+        let files = FindingFiles::at(file);
+        if settled.as_ref() == Some(&fault.operations) {
+            return self.subject.explain(&fault, &files);
         }
-        self.subject.explain(&fault, &FindingFiles::at(&file))
+        let mut report = self.subject.settle(fault);
+        if report.file.is_none() {
+            report.set_files(&files);
+            report.replay = Some(self.subject.rerun.command(file));
+        }
+        report
     }
 
     /// Plays fresh runs until the budget is spent or one fails. The seed and its number decide a run.
@@ -147,10 +165,8 @@ impl Trial {
                 let longest =
                     MAX_LENGTH.min((number as usize + 1).saturating_mul(LENGTH_GAINED_A_RUN));
                 let length = log_uniform(rng, longest);
-                let done = count_kinds(
-                    &kinds,
-                    &play(&kinds.pair, &draw(&kinds, rng, length), Comparing::AtDoublings)?,
-                );
+                let done = play(&kinds.pair, &draw(&kinds, rng, length), Comparing::AtDoublings)?;
+                let done = count_kinds(&kinds, &done);
                 lock(&counts).add(&done);
             }
             Ok(())
@@ -180,15 +196,12 @@ impl Trial {
         report.counts.cases += counts.runs;
         report.counts.longest =
             (counts.longest > 0).then(|| (counts.longest, "operations".to_owned()));
-        let names = self.subject.kinds.all.iter().map(|kind| Some(&*kind.name)).chain([None]);
-        for (name, &count) in names.zip(&counts.kinds) {
-            if name.is_some() || count > 0 {
-                *report
-                    .counts
-                    .operations
-                    .entry(name.unwrap_or("others").to_owned())
-                    .or_default() += count;
-            }
+        let (kinds, drawn) = (&self.subject.kinds.all, &mut report.counts.operations);
+        for (kind, count) in kinds.iter().zip(&counts.kinds) {
+            *drawn.entry(kind.name.clone()).or_default() += count;
+        }
+        if let Some(&others @ 1..) = counts.kinds.last() {
+            drawn.insert("others".to_owned(), others);
         }
         if self.subject.kinds.has_refusals {
             let note = "some bytes give no operation, so a kind that is not listed was never drawn";

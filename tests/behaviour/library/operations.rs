@@ -504,6 +504,6 @@ fn the_mutator_leads_a_fuzz_target_to_a_large_state_and_its_artifact_replays() {
     folder.write("crash-1", &data[..size]);
     says(
         &search::<Faulty>(&folder).replay(folder.path("crash-1")).run().unwrap(),
-        "failed: contains",
+        "WRONG:    202  Contains(",
     );
 }
