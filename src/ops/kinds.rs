@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::listing::sorted;
 use super::pair::{KindId, PlainPair, Reading};
-use super::play::unless_it_panics;
+use super::play::outside_a_run;
 use crate::diff::isolate::Watch;
 use crate::model::{Call, Operation};
 
@@ -80,7 +80,7 @@ impl Kinds {
     }
 
     pub fn find(&self, operation: &[u8]) -> Option<&Kind> {
-        let id = unless_it_panics(|| (self.pair.read)(operation))??.kind;
+        let id = outside_a_run(|| (self.pair.read)(operation)).ok()??.kind;
         self.all.iter().find(|kind| kind.id == id)
     }
 }
@@ -100,10 +100,12 @@ impl Kind {
     fn wants(&self, size: usize) -> bool {
         let is_plain =
             matches!(self.forms[..], [ref only] if matches!(only[..], [] | [Part::Numbers(_)]));
-        if self.sizes.contains(&size) {
-            !is_plain && size < SAMPLE_BYTES && self.forms.len() < FORMS_OF_A_KIND
+        if size >= SAMPLE_BYTES {
+            false
+        } else if self.sizes.contains(&size) {
+            !is_plain && self.forms.len() < FORMS_OF_A_KIND
         } else {
-            size < SAMPLE_BYTES && self.forms.len() < 2 * FORMS_OF_A_KIND
+            self.forms.len() < 2 * FORMS_OF_A_KIND
         }
     }
 

@@ -1,7 +1,7 @@
 //! A run as numbered lines, with repeats folded.
 
 use super::pair::PlainPair;
-use super::play::unless_it_panics;
+use super::play::outside_a_run;
 use crate::model::Operation;
 use crate::text::printable;
 
@@ -10,7 +10,7 @@ const MIN_FOLDED: usize = 4;
 
 /// What the operation's `Debug` says, on one line. Bytes that make none give an empty text.
 pub(super) fn text(pair: &PlainPair, operation: &[u8]) -> String {
-    let text = unless_it_panics(|| (pair.debug_text)(operation).unwrap_or_default());
+    let text = outside_a_run(|| (pair.debug_text)(operation).unwrap_or_default());
     printable(text.as_deref().unwrap_or("(it cannot be shown)").trim().as_bytes())
 }
 

@@ -98,7 +98,7 @@ pub(super) fn play_until_it_fails(
     play(pair, run, Comparing::AtDoublings)
 }
 
-/// For a call of the user's `Arbitrary` or `Debug` outside a run, whose panic must not lose a finding.
-pub(super) fn unless_it_panics<T>(call: impl FnOnce() -> T) -> Option<T> {
-    protect(Role::Checked(0), InPlay::Operations(Arc::default(), Call::Default), call).ok()
+/// Guards a call of the user's `Arbitrary` or `Debug`, whose panic must not lose a finding.
+pub(super) fn outside_a_run<T>(call: impl FnOnce() -> T) -> Result<T, NoOutcome> {
+    protect(Role::Checked(0), InPlay::Operations(Arc::default(), Call::Default), call)
 }

@@ -7,17 +7,16 @@ use std::time::Duration;
 
 use super::kinds::Kinds;
 use super::pair::{Pair, PlainPair};
+use super::play::outside_a_run;
 use super::settle::Subject;
 use super::trial::Trial;
 use crate::diff::Detail;
-use crate::diff::isolate::{EngineThread, Guards, NoOutcome, Role, protect};
-use crate::model::{Call, InPlay, Verdict};
+use crate::diff::isolate::{EngineThread, Guards, NoOutcome};
+use crate::model::Verdict;
 use crate::report::{Command, FindingReport, Header, Report};
 use crate::run::{Budget, CheckError, Replay, all_cores, assert_passed, run_in_turn};
 use crate::store::FindingStore;
 
-/// Short enough to leave in a test suite.
-const DEFAULT_TIME: Duration = Duration::from_secs(8);
 const DEFAULT_RUNS: u64 = 100_000;
 
 /// Checks a pair with the settings of [`Search::new`]. It installs
@@ -132,7 +131,7 @@ impl PlainSearch {
         Self {
             pair,
             seed: 0,
-            budget: Budget::by_default(DEFAULT_TIME, Some(DEFAULT_RUNS)),
+            budget: Budget::by_default(Budget::TIME_OF_A_TEST, Some(DEFAULT_RUNS)),
             jobs: all_cores(),
             guards: Guards::default(),
             findings: FindingStore::DEFAULT_FOLDER.into(),
@@ -142,8 +141,8 @@ impl PlainSearch {
 
     /// An operation may hold a structure that its `Arbitrary` builds, so this is guarded too.
     fn learn_the_kinds(&self) -> Result<Kinds, NoOutcome> {
-        let (pair, in_play) = (self.pair, InPlay::Operations(Arc::default(), Call::Default));
-        let learn = move || protect(Role::Checked(0), in_play, || Kinds::of(pair));
+        let pair = self.pair;
+        let learn = move || outside_a_run(|| Kinds::of(pair));
         EngineThread::new(self.guards).run(learn).unwrap_or_else(|loss| Err(loss.cause))
     }
 

@@ -132,7 +132,7 @@ impl Subject {
 
     /// A new process tells only that a run crashes, so the crash is put down to its last operation.
     fn shrink_a_crash(&self, first: &Fault) -> Fault {
-        let (best, tries) = (Mutex::new(first.clone()), &Tries::new(TRIES_OF_A_CRASH));
+        let tries = &Tries::new(TRIES_OF_A_CRASH);
         let fails = &|run: &[Operation]| {
             tries.spend(1);
             let call = match first.call {
@@ -143,9 +143,7 @@ impl Subject {
             let fault = || Fault { operations: run.to_vec(), call, cause: first.cause.clone() };
             (self.verdict_in_a_new_process(run)? == Verdict::RE).then(fault)
         };
-        let found = &|fault: &Fault| *lock(&best) = fault.clone();
-        Shrinker { kinds: &self.kinds, tries, fails, found, best: first.clone() }.run();
-        lock(&best).clone()
+        Shrinker { kinds: &self.kinds, tries, fails, found: &|_| {}, best: first.clone() }.run()
     }
 
     fn verdict_in_a_new_process(&self, run: &[Operation]) -> Option<Verdict> {

@@ -28,12 +28,13 @@ pub(super) struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    pub fn run(mut self) {
+    pub fn run(mut self) -> Fault {
         self.bisect();
         self.drop_kinds();
         self.drop_stretches();
         self.edit_at_random();
         self.bisect();
+        self.best
     }
 
     /// Ends the run at its first wrong step, so that the contents are right just before. The report
@@ -69,23 +70,24 @@ impl Shrinker<'_> {
 
     fn edit_at_random(&mut self) {
         let (rng, mut in_vain) = (&mut Rng::with_seed(0), 0);
-        let (mut run, mut size) = (self.best.operations.clone(), self.size(&self.best.operations));
-        while in_vain < PATIENCE && !run.is_empty() && !self.tries.are_spent() {
-            let mut edited = run.clone();
+        let mut size = self.size(&self.best.operations);
+        while in_vain < PATIENCE && !self.best.operations.is_empty() && !self.tries.are_spent() {
+            let mut edited = self.best.operations.clone();
             for _ in 0..log_uniform(rng, MAX_EDITS_AT_ONCE) {
                 if !edited.is_empty() {
                     edit(self.kinds, rng, &mut edited);
                 }
             }
             in_vain += 1;
-            let Some(fault) = (edited != run).then(|| (self.fails)(&edited)).flatten() else {
+            if edited == self.best.operations {
                 continue;
-            };
+            }
+            let Some(fault) = (self.fails)(&edited) else { continue };
             // An edit that leaves the size as it is may open the way for one that gains.
             let new_size = self.size(&fault.operations);
             if new_size <= size {
                 in_vain = if new_size < size { 0 } else { in_vain };
-                (run, size) = (fault.operations.clone(), new_size);
+                size = new_size;
                 self.take(fault);
             }
         }

@@ -15,6 +15,8 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// The library's default, which is short enough to leave in a test suite.
+    pub const TIME_OF_A_TEST: Duration = Duration::from_secs(8);
     pub const UNLIMITED: Self = Self { cases: None, time: None, finishes_suite: false };
 
     pub fn of_cases(cases: u64) -> Self {

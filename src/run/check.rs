@@ -14,8 +14,6 @@ use crate::model::{Engine, Game, PlainEngine, PlainGame, Rules};
 use crate::report::{Command, Header, Report};
 use crate::store::{FileError, FindingStore, replay};
 
-/// Short enough to leave in a test suite.
-const DEFAULT_TIME: Duration = Duration::from_secs(8);
 const DEFAULT_CASES: u64 = 20_000;
 
 /// Checks an engine against its game's oracle, with the settings of [`Check::new`]. It installs
@@ -191,7 +189,7 @@ impl PlainCheck {
         harness.store = Some(FindingStore::new(FindingStore::DEFAULT_FOLDER));
         // The suite has no more cases than lines.
         let cases = DEFAULT_CASES.max(game.hard_suite.lines().count() as u64);
-        let budget = Budget::by_default(DEFAULT_TIME, Some(cases));
+        let budget = Budget::by_default(Budget::TIME_OF_A_TEST, Some(cases));
         Self { harness, seed: 0, budget, mix: Mix::Standard, can_screen: true, replay: None }
     }
 
@@ -236,7 +234,7 @@ mod tests {
         let screens =
             |mut check: Check<TenTwentyThirty>| check.0.plan().unwrap().screening.is_some();
         let outcomes_only = || Check::new(|case: &Case| Naive.play(case));
-        assert!(screens(outcomes_only()) && screens(outcomes_only().time(DEFAULT_TIME)));
+        assert!(screens(outcomes_only()) && screens(outcomes_only().time(Budget::TIME_OF_A_TEST)));
         assert!(!screens(outcomes_only().cases(600)));
         assert!(!screens(outcomes_only().against(Naive)));
         assert!(!screens(outcomes_only().uniform_only()));
